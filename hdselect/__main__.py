@@ -1,0 +1,3 @@
+from hdselect.cli import main
+
+main(prog_name="hdselect")

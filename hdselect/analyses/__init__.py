@@ -1,0 +1,1 @@
+"""Analyses of a table: nested validation, statistics and the classical comparison."""
