@@ -41,6 +41,7 @@ STYLE: Any = {
     "ytick.major.width": 0.6,
     "legend.fontsize": 7,
     "legend.frameon": False,
+    "legend.edgecolor": FAINT,
     "legend.handletextpad": 0.4,
     "lines.linewidth": 1.3,
     "lines.markersize": 4,
@@ -82,6 +83,8 @@ def add_text(figure: Figure, left: float, top: float, text: str, **style: Any) -
 def label(text: object, most: int = 40) -> str:
     """A user's text on one line, cut in the middle: names often differ only at their ends."""
     line = "".join(c if c.isprintable() else " " for c in str(text))
+    if line.startswith("_"):  # legends leave such labels out
+        line = "\N{ZERO WIDTH SPACE}" + line
     tail = most // 3
     return line if len(line) <= most else f"{line[: most - tail - 1]}…{line[-tail:]}"
 

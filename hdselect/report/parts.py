@@ -1,0 +1,110 @@
+"""Pieces that several figures are built from."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from hdselect.report.style import GREY, MARKERS, WIDTH, add_axes, add_text, label, paragraph
+
+MARGIN = 0.25  # inches, as are all distances here
+ROW = 0.16
+MOST_IN_LEGEND = 6
+
+
+def page(
+    headline: str, details: Sequence[str | None], body: float, notes: Sequence[str] = ()
+) -> tuple[Figure, float]:
+    """A figure with its heading and notes written, and where its `body` inches of plots begin."""
+    head = paragraph(headline, 88, 7)
+    facts = paragraph(" · ".join(filter(None, details)), 118, 3)
+    foot = [line for note in notes for line in paragraph(note, 132, 3)]
+    below_head = MARGIN + 0.185 * len(head) + 0.04
+    top = below_head + 0.14 * len(facts) + 0.12
+    figure = Figure(figsize=(WIDTH, top + body + 0.125 * len(foot) + MARGIN))
+    add_text(figure, MARGIN, MARGIN, "\n".join(head), size=10, linespacing=1.3)
+    add_text(figure, MARGIN, below_head, "\n".join(facts), size=7.5, color=GREY, linespacing=1.3)
+    add_text(figure, MARGIN, top + body, "\n".join(foot), size=6.8, color=GREY, linespacing=1.3)
+    return figure, top
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def class_sizes(sizes: dict[str, int]) -> str:
+    """Such as '193 samples (101 CRC, 92 control)'."""
+    parts = ", ".join(f"{size:,} {label(name, 24)}" for name, size in sizes.items())
+    inside = parts if len(sizes) <= MOST_IN_LEGEND else f"{len(sizes)} classes"
+    return f"{count(sum(sizes.values()), 'sample')} ({inside})"
+
+
+def row_axes(figure: Figure, left: float, top: float, width: float, rows: int, title: str) -> Axes:
+    """One column of a chart with a row per item, the first on top."""
+    axes = add_axes(figure, left, top, width, ROW * rows)
+    axes.set(ylim=(rows - 0.5, -0.5), yticks=[])
+    axes.set_title(title, size=7.5, pad=4)
+    axes.spines["left"].set_visible(False)
+    axes.barh(
+        range(0, rows, 2), 1, 1, transform=axes.get_yaxis_transform(), color="#F4F4F4", zorder=0
+    )
+    axes.grid(axis="x")
+    axes.xaxis.set_major_locator(MaxNLocator(3))
+    return axes
+
+
+def row_text(
+    axes: Axes, offset: float, texts: Sequence[str], colours: Sequence[str] = (), **style: Any
+) -> None:
+    """Write beside each row, `offset` inches from the left edge. Tick labels are much slower."""
+    across = axes.get_position().width * WIDTH
+    for row, text in enumerate(texts):
+        tint = {"color": colours[row]} if colours else {}
+        place = axes.get_yaxis_transform()
+        axes.text(offset / across, row, text, transform=place, va="center", size=7, **tint, **style)
+
+
+def percent_axis(axes: Axes) -> None:
+    axes.set_xlim(-0.05, 1.05)
+    axes.set_xticks([0, 0.5, 1], ["0", "50", "100%"])
+
+
+def class_dots(
+    figure: Figure, left: float, top: float, width: float, features: pd.DataFrame, colours: dict
+) -> Axes:
+    """Each feature's prevalence per class, or its mean where features are hardly ever zero."""
+    prevalence = features[[f"prevalence_{name}" for name in colours]].to_numpy(float)
+    means = features[[f"mean_{name}" for name in colours]].to_numpy(float)
+    sparse = (prevalence < 0.9).any(axis=1).mean() >= 0.5 and not (means < 0).any()
+    values = prevalence if sparse else means
+    axes = row_axes(figure, left, top, width, len(features), "Prevalence" if sparse else "Mean")
+    rows = np.arange(len(features))
+    axes.hlines(rows, np.fmin.reduce(values, 1), np.fmax.reduce(values, 1), GREY, linewidth=0.7)
+    for i, (name, colour) in enumerate(colours.items()):
+        marker = MARKERS[i % len(MARKERS)]
+        axes.plot(values[:, i], rows, marker, color=colour, label=label(name, 16))
+    if sparse:
+        percent_axis(axes)
+    if len(colours) <= MOST_IN_LEGEND:
+        legend_below(axes, len(colours))
+    return axes
+
+
+def legend_below(axes: Axes, columns: int) -> None:
+    """A legend under the axes and their tick labels, centred on the page."""
+    figure = axes.get_figure()
+    assert isinstance(figure, Figure)
+    place = (0.5, axes.get_position().y0 - 0.2 / figure.get_figheight())
+    figure.legend(
+        handles=axes.get_legend_handles_labels()[0],
+        loc="upper center",
+        bbox_to_anchor=place,
+        ncols=columns,
+        borderaxespad=0,
+        columnspacing=1.2,
+        handlelength=1.2,
+    )
