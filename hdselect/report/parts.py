@@ -7,9 +7,19 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, MultipleLocator
 
-from hdselect.report.style import GREY, MARKERS, WIDTH, add_axes, add_text, label, paragraph
+from hdselect.report.style import (
+    BLUE,
+    GREY,
+    INK,
+    MARKERS,
+    WIDTH,
+    add_axes,
+    add_text,
+    label,
+    paragraph,
+)
 
 MARGIN = 0.25  # inches, as are all distances here
 ROW = 0.16
@@ -62,10 +72,10 @@ def row_text(
 ) -> None:
     """Write beside each row, `offset` inches from the left edge. Tick labels are much slower."""
     across = axes.get_position().width * WIDTH
+    place = axes.get_yaxis_transform()
     for row, text in enumerate(texts):
-        tint = {"color": colours[row]} if colours else {}
-        place = axes.get_yaxis_transform()
-        axes.text(offset / across, row, text, transform=place, va="center", size=7, **tint, **style)
+        style["color"] = colours[row] if colours else INK
+        axes.text(offset / across, row, text, transform=place, va="center", size=7, **style)
 
 
 def percent_axis(axes: Axes) -> None:
@@ -107,4 +117,39 @@ def legend_below(axes: Axes, columns: int) -> None:
         borderaxespad=0,
         columnspacing=1.2,
         handlelength=1.2,
+    )
+
+
+def score_axes(
+    figure: Figure, top: float, names: Sequence[str], scores: pd.DataFrame
+) -> list[Axes]:
+    """Two columns with a row per name: held-out AUC with its interval, and held-out accuracy."""
+    rows = np.arange(len(scores))
+    auc = row_axes(figure, 2.15, top, 1.55, len(rows), "AUC, 95% interval")
+    accuracy = row_axes(figure, 3.95, top, 1.55, len(rows), "Accuracy")
+    row_text(auc, -0.08, [label(name, 32) for name in names], ha="right")
+    auc.axvline(0.5, color=GREY, linewidth=0.8, linestyle=":")
+    auc.hlines(rows, scores["auc_low"], scores["auc_high"], BLUE, linewidth=1)
+    auc.plot(scores["held_out_auc"], rows, "o", color=BLUE)
+    accuracy.plot(scores["held_out_accuracy"], rows, "o", color=BLUE, label="Held-out")
+    baseline = scores["majority_accuracy"]
+    accuracy.plot(baseline, rows, "|", color=GREY, markersize=7, label="Majority baseline")
+    for axes, lowest in ((auc, ["auc_low", "held_out_auc"]), (accuracy, ["held_out_accuracy"])):
+        low = np.nanmin([0.5, *scores[lowest].min(), *(baseline if axes is accuracy else [])])
+        axes.set_xlim(low - 0.04, 1.03)
+        axes.xaxis.set_major_locator(MultipleLocator(0.1 if low > 0.35 else 0.25))
+    return [auc, accuracy]
+
+
+def cells(values: pd.Series, form: str = "{:,.0f}") -> list[str]:
+    """Numbers as text, with a dash for a missing one."""
+    return ["\N{EN DASH}" if pd.isna(value) else form.format(value) for value in values]
+
+
+def text_column(axes: Axes, offset: float, title: str, texts: Sequence[str], **style: Any) -> None:
+    """A titled column of text beside the rows of `axes`."""
+    row_text(axes, offset, texts, **style)
+    place = (offset * 72, 4)
+    axes.annotate(
+        title, (0, 1), place, "axes fraction", "offset points", size=7.5, ha=style.get("ha", "left")
     )

@@ -37,7 +37,7 @@ def run_figure(
     path: pd.DataFrame | None,
     selected: pd.DataFrame | None,
 ) -> Figure:
-    """Draw the verdict, the search, the held-out predictions and the panel, as far as they exist."""
+    """Draw the verdict, the search, the held-out predictions and the panel, where they exist."""
     colours = class_colours(list(summary["classes"]), summary["positive"])
     scores = SCORES_HEIGHT if folds is not None or path is not None else 0
     panel = 0 if selected is None else 0.95 + parts.ROW * min(len(selected), MOST_FEATURES)
@@ -67,12 +67,12 @@ def run_figure(
 
 def _notes(summary: dict[str, Any]) -> list[str]:
     notes = []
+    band = "" if summary["positive"] is None else ", and its band holds the middle half of them"
     if summary["validation"]:
         notes.append(
             f"Held-out scores ({summary['validation']['scheme']}) come from samples that nothing "
             "was fitted or chosen on. The ROC curve is the mean over folds"
-            f"{'' if summary['positive'] is None else ', and its band holds the middle half of them'}"
-            ". Predictions are shares of each true class."
+            f"{band}. Predictions are shares of each true class."
         )
     if summary["selection"]:
         notes.append("Search scores come from the samples that chose the panel: do not quote them.")
@@ -207,10 +207,8 @@ def _panel(
     parts.row_text(dots, -0.95, [feature_label(name) for name in shown["feature"]], ha="right")
     higher = list(shown["higher_in"])
     tints = [colours.get(name, GREY) for name in higher]
-    parts.row_text(
-        dots, -0.82, [label(name, 12) if name in colours else "" for name in higher], tints
-    )
-    dots.annotate("Higher in", (0, 1), (-0.82 * 72, 4), "axes fraction", "offset points", size=7.5)
+    names = [label(name, 12) if name in colours else "" for name in higher]
+    parts.text_column(dots, -0.82, "Higher in", names, colours=tints)
     if frequency.notna().any():
         bars = parts.row_axes(figure, 5.95, top, 0.95, len(shown), "Chosen in folds")
         bars.barh(range(len(shown)), frequency, 0.6, color=GREY)
