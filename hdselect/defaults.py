@@ -11,6 +11,8 @@ SEED = 0
 # Outer validation repeats until it has this many held-out predictions.
 HELD_OUT_PREDICTIONS = 500
 MOST_REPEATS = 10
+# Inner folds are fitted until this many held-out scores can set the softmax temperature.
+TRIAL_PREDICTIONS = 100
 
 DIRECTION = "backward"
 THRESHOLD = 60.0
@@ -31,7 +33,8 @@ MAX_FEATURES = 2_000_000
 MAX_CELLS = 2_000_000_000
 MAX_CLASSES = 100
 MAX_DIMENSIONALITY = 100_000
-MAX_LEVEL_CELLS = 100_000_000  # levels x dimensionality
+MAX_LEVEL_CELLS = 100_000_000  # levels x dimensionality; it keeps levels within int16
+MAX_ENCODED_CELLS = 2_000_000_000  # samples x dimensionality
 MAX_ADAPTIVE_LEVELS = 100  # levels are held as int8
 # The published search is quadratic in both. Its tables are int32, and
 # MAX_SEARCH_FEATURES x MAX_DIMENSIONALITY stays below 2**31.

@@ -191,7 +191,7 @@ search_options = stack(
         "--prefilter",
         metavar="N",
         type=COUNT,
-        help="Search only the N features that best separate the classes in each training fold.",
+        help="Published: search only the N strongest features of each training fold.",
     ),
     click.option(
         "--device",

@@ -1,0 +1,27 @@
+"""How every numba kernel is compiled."""
+
+from collections.abc import Callable
+from typing import Any
+
+from numba import njit
+
+
+def kernel(function: Callable[..., Any], **options: Any) -> Any:
+    """Compile on first use, release the GIL, and keep the code on disk where that is possible."""
+    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, **options}
+    try:
+        return njit(cache=True, **options)(function)
+    except RuntimeError:  # a read-only install, used by someone without a writable home
+        return njit(**options)(function)
+
+
+def summing_kernel(function: Callable[..., Any]) -> Any:
+    """A kernel whose sums may be vectorised. Their order is still the same on every call."""
+    return kernel(function, fastmath={"reassoc"})
+
+
+def step(function: Callable[..., Any]) -> Any:
+    """A part of a kernel: compiled into its callers, and never called from Python."""
+    return njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False)(
+        function
+    )
