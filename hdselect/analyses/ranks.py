@@ -10,16 +10,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from hdselect.kernel import kernel, step
 from hdselect.parallel import blocks, thread_map
 from hdselect.progress import Progress, silent
+from hdselect.samples import BLOCK_CELLS
 
-kernel = njit(cache=True, nogil=True)
-
-BLOCK_CELLS = 500_000  # a block and its sorted copy stay in the cache
 FEWEST_IN_BLOCK = 64  # narrower blocks waste most of each cache line that they read
-BLOCKS_PER_STEP = 32
+BLOCKS_PER_BATCH = 32  # per thread, between reports of progress
 
 
 class Ranked(NamedTuple):
@@ -53,6 +51,7 @@ def rank_test(
     ranked = Ranked(measured, present, total, np.full(features, np.inf), statistic, freedom)
 
     def test(block: slice) -> None:
+        # In the table's own precision: rounding to float32 would invent ties.
         by_cell = np.ascontiguousarray(matrix[:, block][order].T)
         by_stratum = by_cell.copy()
         # Two plain sorts are several times faster than one argsort.
@@ -63,9 +62,9 @@ def rank_test(
         _test_block(by_cell, by_stratum, edges, correct_ties, *(part[block] for part in ranked))
 
     pieces = list(blocks(features, max(FEWEST_IN_BLOCK, BLOCK_CELLS // samples)))
-    steps = [pieces[step] for step in blocks(len(pieces), BLOCKS_PER_STEP * jobs)]
-    for step in progress(steps, len(steps), "Testing"):
-        thread_map(test, step, jobs)
+    batches = [pieces[batch] for batch in blocks(len(pieces), BLOCKS_PER_BATCH * jobs)]
+    for batch in progress(batches, len(batches), "Testing"):
+        thread_map(test, batch, jobs)
     return ranked
 
 
@@ -109,7 +108,7 @@ def _test_block(
         statistic[f], freedom[f] = _quadratic_form(sums, covariance)
 
 
-@kernel
+@step
 def _measured(ordered: np.ndarray) -> np.ndarray:
     """Sorting puts missing values last."""
     stop = len(ordered)
@@ -118,7 +117,7 @@ def _measured(ordered: np.ndarray) -> np.ndarray:
     return ordered[:stop]
 
 
-@kernel
+@step
 def _walk(values: np.ndarray, pooled: np.ndarray) -> tuple[float, float, int, float]:
     """Midrank sum within `pooled`, sum, count above zero and least non-zero of sorted `values`.
 
@@ -142,7 +141,7 @@ def _walk(values: np.ndarray, pooled: np.ndarray) -> tuple[float, float, int, fl
     return doubled_ranks / 2, total, above_zero, least
 
 
-@kernel
+@step
 def _ties(ordered: np.ndarray) -> float:
     """The sum of t^3 - t over runs of t equal values."""
     total = run = 0
@@ -152,7 +151,7 @@ def _ties(ordered: np.ndarray) -> float:
     return float(total)
 
 
-@kernel
+@step
 def _quadratic_form(sums: np.ndarray, covariance: np.ndarray) -> tuple[float, int]:
     """sums' covariance^- sums and the rank, by elimination in place on the lower triangle.
 
