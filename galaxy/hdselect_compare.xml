@@ -1,0 +1,62 @@
+<tool id="hdselect_compare" name="hdselect compare" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>with classical machine learning</description>
+    <macros>
+        <import>macros.xml</import>
+        <import>macros_table.xml</import>
+        <import>macros_model.xml</import>
+    </macros>
+    <expand macro="edam" operation="operation_2424"/>
+    <expand macro="runtime"/>
+    <command detect_errors="exit_code" use_shared_home="true"><![CDATA[
+@LINK_TABLES@
+@HDSELECT@ compare
+@TABLE@
+@FEATURES@
+--learners $learners
+$option("--size", $size)
+@VALIDATION@
+@RUN@
+    ]]></command>
+    <inputs>
+        <expand macro="table"/>
+        <param argument="--learners" type="select" multiple="true" optional="false" label="Learners" help="The others are set against the first.">
+            <option value="adaptive" selected="true">hdselect, adaptive</option>
+            <option value="published" selected="true">hdselect, published</option>
+            <option value="forest" selected="true">Random forest</option>
+            <option value="tree" selected="true">Decision tree</option>
+            <option value="svm" selected="true">Linear SVM</option>
+            <option value="logistic" selected="true">Logistic regression</option>
+            <option value="xgboost" selected="true">XGBoost</option>
+        </param>
+        <param argument="--size" type="integer" optional="true" min="1" label="Panel size" help="Empty: each learner chooses its own."/>
+        <expand macro="features" help="Only these are searched."/>
+        <expand macro="validation"/>
+        <expand macro="reading"/>
+        <expand macro="name"/>
+        <expand macro="seed"/>
+    </inputs>
+    <outputs>
+        <expand macro="figure" file="comparison" title="figure"/>
+        <expand macro="tsv" name="overlap" title="overlap of the panels"/>
+        <expand macro="tsv" name="comparison" title="comparison"/>
+    </outputs>
+    <tests>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Lets hdselect and five classical learners each select a panel, and scores them all on the same
+held-out samples. It shows whether the method matters for your data, and which features are chosen
+whatever the method. This is the slowest tool of the suite; fewer learners or repeats shorten it.
+
+@TABLE_HELP@
+
+**Results**
+
+- *Comparison*: each learner's held-out scores, panel size and time.
+- *Overlap of the panels*: which learner chose which feature.
+
+@SCORES_HELP@
+    ]]></help>
+    <expand macro="citations"/>
+</tool>

@@ -1,0 +1,47 @@
+"""Write the simulated cohorts of make_cohort.py in the other formats that Galaxy's tests need.
+
+Run from anywhere: python test-data/make_formats.py
+"""
+
+from pathlib import Path
+
+import biom
+import h5py
+import pandas as pd
+import polars as pl
+
+HERE = Path(__file__).parent
+GENERATED_BY = "hdselect test data (simulated)"
+
+
+def write_plain(cohort: pd.DataFrame) -> None:
+    """The class names in the CSV need quoting on a command line."""
+    classes = {"CRC": "Crohn's disease", "control": "témoin $HOME"}
+    cohort.replace({"study_condition": classes}).to_csv(
+        HERE / "new_cohort.csv", index=False, float_format="%g"
+    )
+    cohort.to_excel(HERE / "new_cohort.xlsx", sheet_name="simulated", index=False)
+    pl.DataFrame(cohort.to_dict("list")).write_parquet(HERE / "new_cohort.parquet")
+
+
+def write_biom(profiles: pd.DataFrame) -> None:
+    table = biom.Table(profiles.to_numpy(), profiles.index, profiles.columns, type="Taxon table")
+    (HERE / "new_profiles.biom1").write_text(table.to_json(GENERATED_BY))
+    with h5py.File(HERE / "new_profiles.biom2", "w") as file:
+        table.to_hdf5(file, GENERATED_BY)
+
+
+def write_samples(profiles: pd.DataFrame) -> None:
+    """One MetaPhlAn profile per sample. Nothing in it names the sample."""
+    (HERE / "samples").mkdir(exist_ok=True)
+    for sample, shares in profiles.items():
+        lines = ["#mpa_simulated", "#clade_name\tNCBI_tax_id\trelative_abundance"]
+        lines += [f"{clade}\t\t{share:g}" for clade, share in shares[shares > 0].items()]
+        (HERE / "samples" / f"{sample}.tsv").write_text("\n".join(lines) + "\n")
+
+
+if __name__ == "__main__":
+    write_plain(pd.read_csv(HERE / "new_cohort.tsv", sep="\t"))
+    merged = pd.read_csv(HERE / "new_profiles.tsv", sep="\t", skiprows=1, index_col=0)
+    write_biom(merged)
+    write_samples(merged.iloc[:, :4])
