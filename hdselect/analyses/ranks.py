@@ -87,10 +87,12 @@ def _test_block(
         sums.fill(0.0)
         covariance.fill(0.0)
         for first in range(0, len(edges) - 1, classes):
-            pooled = _measured(by_stratum[f, edges[first] : edges[first + classes]])
-            n = len(pooled)
+            pooled = by_stratum[f, edges[first] : edges[first + classes]]
+            n = _measured(pooled)
+            pooled = pooled[:n]
             for c in range(classes):
-                values = _measured(by_cell[f, edges[first + c] : edges[first + c + 1]])
+                values = by_cell[f, edges[first + c] : edges[first + c + 1]]
+                values = values[: _measured(values)]
                 rank_sum, value_sum, above_zero, least = _walk(values, pooled)
                 sizes[c] = len(values)
                 sums[c] += rank_sum / (n + 1) - sizes[c] / 2
@@ -109,12 +111,12 @@ def _test_block(
 
 
 @step
-def _measured(ordered: np.ndarray) -> np.ndarray:
-    """Sorting puts missing values last."""
+def _measured(ordered: np.ndarray) -> int:
+    """How many values are not missing. Sorting puts those that are last."""
     stop = len(ordered)
     while stop > 0 and np.isnan(ordered[stop - 1]):
         stop -= 1
-    return ordered[:stop]
+    return stop
 
 
 @step

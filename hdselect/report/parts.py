@@ -63,7 +63,7 @@ def row_axes(figure: Figure, left: float, top: float, width: float, rows: int, t
         range(0, rows, 2), 1, 1, transform=axes.get_yaxis_transform(), color="#F4F4F4", zorder=0
     )
     axes.grid(axis="x")
-    axes.xaxis.set_major_locator(MaxNLocator(3))
+    axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     return axes
 
 
