@@ -4,20 +4,22 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 
 from hdselect.errors import DataError, OptionError, listing
+from hdselect.tables.vocabulary import SUBJECT, word
 
 CONTROL_WORDS = {
     *("control", "controls", "ctrl", "ctr", "ctl", "hc", "healthy", "normal", "benign"),
     *("negative", "neg", "no", "n", "not", "false", "0", "none", "absent", "unaffected"),
     *("untreated", "placebo", "baseline", "reference", "wt", "wildtype", "lean", "leanness"),
 }
-SUBJECT = re.compile(r"(host)?(subject|patient|participant|individual|donor)(id)?")
 
 
 def spelling(name: str) -> str:
     """What the spellings of one category have in common."""
+    name = re.sub(r"^(-?\d+)[.,]0+$", r"\1", name)  # pandas writes 1.0 in a column with gaps
     return " ".join(unicodedata.normalize("NFC", name).split()).casefold()
 
 
@@ -39,6 +41,18 @@ def find_classes(wanted: Iterable[str], labels: pd.Series, option: str) -> list[
             f"{listing(sorted(present.values()), 20)}."
         )
     return [present[spelling(name)] for name in wanted]
+
+
+def in_classes(labels: pd.Series | None, classes: Iterable[str]) -> tuple[np.ndarray, list[str]]:
+    """Which samples are in one of `classes`, and a note on the others."""
+    if labels is None:
+        raise OptionError("--classes needs a class column. Give --label.")
+    wanted = find_classes([str(name) for name in classes], labels, "--classes")
+    if not wanted:
+        raise OptionError("--classes names no class.")
+    kept = labels.isin(wanted).to_numpy()
+    note = f"Samples left out for being in no class of --classes: {(~kept).sum():,}."
+    return kept, [] if kept.all() else [note]
 
 
 def case_class(labels: pd.Series, positive: str | None) -> tuple[str | None, list[str]]:
@@ -67,13 +81,13 @@ def _like_control(name: str, other: str) -> bool:
     negated = bool(words) and (words[0] == "non" or "".join(words) == "non" + spelling(other))
     # A digit or letter is a code only on its own: "stage 0" and "N 2" name no controls.
     return negated or any(
-        word in CONTROL_WORDS and (len(word) > 1 or len(words) == 1) for word in words
+        part in CONTROL_WORDS and (len(part) > 1 or len(words) == 1) for part in words
     )
 
 
 def subject_column(metadata: pd.DataFrame | None) -> str | None:
     """The first column that is named like a subject and has repeats."""
     for name, column in () if metadata is None else metadata.items():
-        if SUBJECT.fullmatch(re.sub(r"[\W_]", "", name.lower())) and not column.dropna().is_unique:
+        if word(name) in SUBJECT and not column.dropna().is_unique:
             return name
     return None

@@ -39,9 +39,14 @@ class Table:
 
     def profile_for(self, features: Iterable[str]) -> dict[str, Any]:
         """The profile of a model that uses only `features`."""
-        known = self.profile.get("lineages", {})
-        lineages = {name: known[name] for name in features if name in known}
-        return {**self.profile, "lineages": lineages}
+        features, known = set(features), self.profile.get("lineages", {})
+        lineages = {name: known[name] for name in sorted(features & known.keys())}
+        profile = {**self.profile, "lineages": lineages}
+        if profile.get("scale") == "percent":
+            # Tells percentages from fractions in a table that holds only these features.
+            used = [name in features for name in self.features]
+            profile["highest"] = float(np.fmax.reduce(self.matrix, initial=0)[used].max(initial=0))
+        return profile
 
 
 def metadata_column(metadata: pd.DataFrame | None, name: str) -> pd.Series:
