@@ -145,6 +145,16 @@ def test_the_command_finds_the_markers_and_a_list_only_narrows(run, simulated, t
         assert read(tmp_path / "few")["fdr"].to_dict() == whole["fdr"][names].to_dict()
 
 
+def test_listed_features_match_by_lineage_and_absent_ones_are_named(run, simulated, tmp_path):
+    listed = tmp_path / "list.txt"
+    command = ["stats", simulated / "cohort.tsv", "--features", listed, "--no-report"]
+    listed.write_text("k__Bacteria|g__Genus7|s__Simulated_marker_07\ns__Unknown\n")
+    assert "not in the table (1): 's__Unknown'" in run(*command, "-o", tmp_path).output
+    assert list(read(tmp_path).index) == ["s__Simulated_marker_07"]
+    listed.write_text("s__Unknown\n")
+    assert "none of the features" in run(*command, "-o", tmp_path, status=1).output
+
+
 @pytest.mark.parametrize(
     ("option", "value"), [("--min-log2-fold-change", 9), ("--max-p-value", 0), ("--max-fdr", 0)]
 )
@@ -167,6 +177,18 @@ def test_metadata_cautions_and_errors(run, simulated, tmp_path):
     assert "not independent" not in run(*command, "--block", "subject_id").output
 
 
+@pytest.fixture(scope="module")
+def prepared(run, real_data, tmp_path_factory):
+    folder, crc = tmp_path_factory.mktemp("crc"), real_data / "crc"
+    options = (
+        "--label study_condition --classes CRC,control --in-every study_name --min-total 1 "
+        "--min-prevalence 5 --stratify gender --stratify age_category --presence --no-report"
+    )
+    inputs = [crc / "profiles.tsv.gz", "--metadata", crc / "metadata.tsv.gz"]
+    run("prepare", *inputs, *options.split(), "-o", folder)
+    return folder
+
+
 @pytest.mark.parametrize(
     ("stratum", "species", "expected"),
     [
@@ -178,12 +200,9 @@ def test_metadata_cautions_and_errors(run, simulated, tmp_path):
         ("adult", "Parvimonas_micra", [0.5932, 0.06, 3.31, 1.72e-6]),
     ],
 )
-def test_the_statistics_of_the_2024_paper(run, real_data, tmp_path, stratum, species, expected):
-    table = pd.read_csv(real_data / "crc/presence.tsv.gz", sep="\t", index_col=0)
-    sheet = pd.read_csv(real_data / "crc/metadata.tsv.gz", sep="\t", index_col=0).loc[table.index]
-    inside = (sheet[["gender", "age_category"]] == stratum).any(axis=1) | (stratum == "all")
-    table[inside].to_csv(tmp_path / "table.tsv", sep="\t")
-    run("stats", tmp_path / "table.tsv", "--no-tie-correction", "--no-report", "-o", tmp_path)
+def test_the_statistics_of_the_2024_paper(run, prepared, tmp_path, stratum, species, expected):
+    table = prepared / f"{stratum}.presence.tsv"
+    run("stats", table, "--no-tie-correction", "--no-report", "-o", tmp_path)
     row = read(tmp_path).loc[f"s__{species}"]
     found = row[["prevalence_CRC", "prevalence_control", "log2_fold_change", "p_value"]]
     assert list(found) == pytest.approx(expected, rel=0.01)

@@ -1,16 +1,20 @@
 """`stats`, from files to files."""
 
 from collections.abc import Sequence
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from hdselect.analyses.statistics import Cutoffs, feature_statistics
+from hdselect.errors import DataError, listing
 from hdselect.output import results_folder, write_tsv
 from hdselect.parallel import cores
 from hdselect.progress import Progress
 from hdselect.tables import Table, read_table
+from hdselect.tables.align import locate, read_feature_list
+from hdselect.tables.sheet import Sheet
 
 
 def run_stats(
@@ -56,7 +60,20 @@ def run_stats(
 
 
 def _listed(table: Table, reading: dict[str, Any]) -> list[str]:
-    return list(pd.read_csv(reading["features"], sep="\t")["feature"])
+    """The table's own names for the features of the --features file."""
+    file = reading["features"]
+    wanted = read_feature_list(file, reading["encoding"])
+    sheet = Sheet(table.matrix, table.samples, table.features, files=[str(file)])
+    sheet.rank, sheet.lineages = table.profile["rank"], table.profile["lineages"]
+    places = locate(sheet, wanted, {})
+    if absent := list(compress(wanted, places < 0)):
+        if len(absent) == len(wanted):
+            raise DataError(
+                f"The table has none of the features in {file}: {listing(absent)}. "
+                "Check the list, and --rank."
+            )
+        table.notes.append(f"Listed, but not in the table ({len(absent):,}): {listing(absent)}.")
+    return [table.features[place] for place in places[places >= 0]]
 
 
 def _headline(tested: pd.DataFrame, shown: pd.DataFrame, cutoffs: Cutoffs) -> str:
