@@ -41,6 +41,53 @@ $option("--size", $size)
         <expand macro="tsv" name="comparison" title="comparison"/>
     </outputs>
     <tests>
+        <!-- All learners -->
+        <test expect_num_outputs="4">
+            <expand macro="test_table" file="new_cohort.tsv.gz" ftype="tabular.gz"/>
+            <section name="validation">
+                <conditional name="splits">
+                    <param name="scheme" value="folds"/>
+                    <param name="repeats" value="1"/>
+                </conditional>
+                <param name="folds" value="2"/>
+            </section>
+            <expand macro="has_figure"/>
+            <output name="overlap" ftype="tsv">
+                <assert_contents>
+                    <has_text text="Simulated_marker"/>
+                </assert_contents>
+            </output>
+            <output name="comparison" ftype="tsv">
+                <assert_contents>
+                    <has_n_lines n="8"/>
+                    <has_text text="XGBoost"/>
+                </assert_contents>
+            </output>
+        </test>
+        <!-- Two learners and a fixed size -->
+        <test expect_num_outputs="4">
+            <expand macro="test_profiles"/>
+            <param name="learners" value="adaptive,logistic"/>
+            <param name="size" value="4"/>
+            <section name="validation">
+                <conditional name="splits">
+                    <param name="scheme" value="random"/>
+                    <param name="test_size" value="30"/>
+                    <param name="repeats" value="2"/>
+                </conditional>
+            </section>
+            <output name="overlap" ftype="tsv">
+                <assert_contents>
+                    <has_text text="marker_07"/>
+                </assert_contents>
+            </output>
+            <output name="comparison" ftype="tsv">
+                <assert_contents>
+                    <has_n_lines n="3"/>
+                    <has_text text="Logistic regression"/>
+                </assert_contents>
+            </output>
+        </test>
     </tests>
     <help><![CDATA[
 **What it does**

@@ -31,6 +31,53 @@
         <expand macro="tsv" name="predictions" title="predictions"/>
     </outputs>
     <tests>
+        <!-- Samples with classes are scored -->
+        <test expect_num_outputs="2">
+            <param name="model" value="model.npz" ftype="npz"/>
+            <expand macro="test_table" file="new_cohort.parquet" ftype="parquet"/>
+            <output name="summary" ftype="json">
+                <assert_contents>
+                    <has_text_matching expression="&quot;auc&quot;: (0\.[89]|1)"/>
+                </assert_contents>
+            </output>
+            <output name="predictions" ftype="tsv">
+                <assert_contents>
+                    <has_n_lines n="41"/>
+                    <has_text_matching expression="^sample\tpredicted"/>
+                </assert_contents>
+            </output>
+        </test>
+        <!-- One file per sample, named by the dataset -->
+        <test expect_num_outputs="2">
+            <param name="model" value="model.npz" ftype="npz"/>
+            <expand macro="test_files"/>
+            <param name="absent" value="zero"/>
+            <output name="predictions" ftype="tsv">
+                <assert_contents>
+                    <has_n_lines n="5"/>
+                    <has_text_matching expression="\nnew001\t"/>
+                    <has_text_matching expression="\nnew004\t"/>
+                </assert_contents>
+            </output>
+            <assert_command>
+                <has_text text="--absent zero"/>
+            </assert_command>
+        </test>
+        <!-- BIOM in JSON, without classes -->
+        <test expect_num_outputs="2">
+            <param name="model" value="model.npz" ftype="npz"/>
+            <expand macro="test_table" file="new_profiles.biom1" ftype="biom1"/>
+            <param name="absent" value="missing"/>
+            <output name="predictions" ftype="tsv">
+                <assert_contents>
+                    <has_n_lines n="41"/>
+                    <has_text_matching expression="\nnew040\t(CRC|control)\t"/>
+                </assert_contents>
+            </output>
+            <assert_command>
+                <has_text text="--absent missing"/>
+            </assert_command>
+        </test>
     </tests>
     <help><![CDATA[
 **What it does**

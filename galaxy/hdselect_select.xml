@@ -61,6 +61,132 @@ $option("--prefilter", $search.prefilter)
         <expand macro="tsv" name="selected" title="panel"/>
     </outputs>
     <tests>
+        <!-- Only a table -->
+        <test expect_num_outputs="5">
+            <expand macro="test_table"/>
+            <output name="summary" ftype="json">
+                <assert_contents>
+                    <has_text text="&quot;method&quot;: &quot;adaptive&quot;"/>
+                    <has_text text="&quot;name&quot;: &quot;cohort.tsv&quot;"/>
+                    <has_text_matching expression="&quot;auc&quot;: (0\.[89]|1)"/>
+                </assert_contents>
+            </output>
+            <output name="model" ftype="npz">
+                <assert_contents>
+                    <has_archive_member path=".*npy"/>
+                </assert_contents>
+            </output>
+            <expand macro="has_figure"/>
+            <output name="selected" ftype="tsv">
+                <assert_contents>
+                    <has_text text="marker_07"/>
+                    <has_text text="marker_48"/>
+                </assert_contents>
+            </output>
+            <assert_command>
+                <has_text text="--jobs &quot;${GALAXY_SLOTS:-1}&quot;"/>
+                <not_has_text text="--threshold"/>
+            </assert_command>
+        </test>
+        <!-- The published method on profiles and metadata, with every extra output -->
+        <test expect_num_outputs="9">
+            <expand macro="test_profiles"/>
+            <conditional name="learning">
+                <param name="method" value="published"/>
+                <param name="retrain" value="3"/>
+                <param name="threshold" value="55"/>
+            </conditional>
+            <section name="search">
+                <param name="uncertainty" value="2"/>
+                <param name="compact_accuracy" value="65"/>
+            </section>
+            <section name="validation">
+                <conditional name="splits">
+                    <param name="scheme" value="folds"/>
+                    <param name="repeats" value="1"/>
+                </conditional>
+                <param name="folds" value="3"/>
+            </section>
+            <section name="vectors">
+                <param name="dimensionality" value="2000"/>
+                <param name="levels" value="100"/>
+            </section>
+            <param name="extras" value="compact,path,predictions,folds"/>
+            <output name="path" ftype="tsv">
+                <assert_contents>
+                    <has_n_lines min="3"/>
+                </assert_contents>
+            </output>
+            <output name="compact" ftype="tsv">
+                <assert_contents>
+                    <has_text text="Simulated_marker"/>
+                </assert_contents>
+            </output>
+            <output name="folds" ftype="tsv">
+                <assert_contents>
+                    <has_n_lines n="4"/>
+                </assert_contents>
+            </output>
+            <output name="predictions" ftype="tsv">
+                <assert_contents>
+                    <has_n_lines n="121"/>
+                    <has_text_matching expression="^sample\tpredicted"/>
+                </assert_contents>
+            </output>
+            <output name="summary" ftype="json">
+                <assert_contents>
+                    <has_text text="&quot;method&quot;: &quot;published&quot;"/>
+                    <has_text text="&quot;search_score&quot;"/>
+                </assert_contents>
+            </output>
+            <assert_command>
+                <has_text text="--retrain 3"/>
+                <has_text text="--threshold 55.0"/>
+                <has_text text="--uncertainty 2.0"/>
+                <has_text text="--compact-accuracy 65.0"/>
+                <has_text text="--dimensionality=2000"/>
+            </assert_command>
+        </test>
+        <!-- A forward search for a panel of fixed size, without validation -->
+        <test expect_num_outputs="5">
+            <expand macro="test_table"/>
+            <param name="size" value="3"/>
+            <section name="search">
+                <param name="direction" value="forward"/>
+                <param name="prefilter" value="20"/>
+            </section>
+            <section name="validation">
+                <conditional name="splits">
+                    <param name="scheme" value="none"/>
+                </conditional>
+            </section>
+            <param name="seed" value="7"/>
+            <output name="summary" ftype="json">
+                <assert_contents>
+                    <has_text text="&quot;validation&quot;: null"/>
+                </assert_contents>
+            </output>
+            <output name="selected" ftype="tsv">
+                <assert_contents>
+                    <has_n_lines n="4"/>
+                    <has_text text="Simulated_marker"/>
+                </assert_contents>
+            </output>
+            <assert_command>
+                <has_text text="--direction forward"/>
+                <has_text text="--prefilter=20"/>
+                <has_text text="--seed 7"/>
+            </assert_command>
+        </test>
+        <!-- A wrong column name lists the right ones -->
+        <test expect_failure="true">
+            <expand macro="test_profiles" label="diagnosis"/>
+            <assert_stderr>
+                <has_text text="diagnosis"/>
+                <has_text text="study_condition"/>
+                <not_has_text text="Traceback"/>
+            </assert_stderr>
+        </test>
     </tests>
     <help><![CDATA[
 **What it does**

@@ -38,6 +38,68 @@ $no_tie_correction
         <expand macro="tsv" name="stats" title="statistics"/>
     </outputs>
     <tests>
+        <!-- Only a table -->
+        <test expect_num_outputs="3">
+            <expand macro="test_table"/>
+            <expand macro="has_figure"/>
+            <output name="stats" ftype="tsv">
+                <assert_contents>
+                    <has_n_lines n="61"/>
+                    <has_text_matching expression="marker_07\t2\.34\d*\t1\.65\d*e-14\t"/>
+                </assert_contents>
+            </output>
+        </test>
+        <!-- A panel, within studies and with other cut-offs -->
+        <test expect_num_outputs="3">
+            <expand macro="test_profiles"/>
+            <param name="features" value="panel.tsv" ftype="tsv"/>
+            <param name="block" value="study_name"/>
+            <param name="no_tie_correction" value="true"/>
+            <section name="significance">
+                <param name="min_log2_fold_change" value="4"/>
+                <param name="max_p_value" value="0.01"/>
+                <param name="max_fdr" value="0.1"/>
+            </section>
+            <output name="stats" ftype="tsv">
+                <assert_contents>
+                    <has_n_lines n="5"/>
+                    <has_text text="True" n="1"/>
+                </assert_contents>
+            </output>
+            <assert_command>
+                <has_text text="--block=study_name"/>
+                <has_text text="--no-tie-correction"/>
+                <has_text text="--max-p-value 0.01"/>
+                <has_text text="--max-fdr 0.1"/>
+            </assert_command>
+        </test>
+        <!-- Reading options -->
+        <test expect_num_outputs="3">
+            <expand macro="test_table" file="new_profiles.tsv" ftype="txt"/>
+            <param name="metadata" value="new_metadata.tsv" ftype="tsv"/>
+            <param name="label" value="study_condition"/>
+            <param name="positive" value="control"/>
+            <section name="reading">
+                <param name="samples_in" value="columns"/>
+                <param name="id_column" value="sample_id"/>
+                <param name="separator" value="tab"/>
+                <param name="encoding" value="latin-1"/>
+                <param name="strip_suffix" value="_profile"/>
+            </section>
+            <output name="stats" ftype="tsv">
+                <assert_contents>
+                    <has_n_lines n="61"/>
+                    <has_text_matching expression="marker_48\t\d"/>
+                </assert_contents>
+            </output>
+            <assert_command>
+                <has_text text="--samples-in columns"/>
+                <has_text text="--id-column=sample_id"/>
+                <has_text text="--separator=tab"/>
+                <has_text text="--encoding=latin-1"/>
+                <has_text text="--strip-suffix=_profile"/>
+            </assert_command>
+        </test>
     </tests>
     <help><![CDATA[
 **What it does**

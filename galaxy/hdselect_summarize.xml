@@ -26,6 +26,36 @@ $option("--name", $name)
         <expand macro="tsv" name="summary" title="table"/>
     </outputs>
     <tests>
+        <!-- One run -->
+        <test expect_num_outputs="3">
+            <param name="summaries" value="train_summary.json" ftype="json"/>
+            <expand macro="has_figure"/>
+            <output name="summary" ftype="tsv">
+                <assert_contents>
+                    <has_n_lines n="2"/>
+                    <has_text_matching expression="\nsimulated panel\ttrain\t"/>
+                </assert_contents>
+            </output>
+        </test>
+        <!-- Runs from both inputs -->
+        <test expect_num_outputs="3">
+            <param name="summaries" value="train_summary.json" ftype="json"/>
+            <param name="more_summaries" value="select_summary.json" ftype="json"/>
+            <param name="name" value="Crohn's cohort"/>
+            <output name="summary" ftype="tsv">
+                <assert_contents>
+                    <has_n_lines n="3"/>
+                    <has_text_matching expression="\nsimulated search\tselect\t"/>
+                </assert_contents>
+            </output>
+        </test>
+        <!-- JSON that is no summary -->
+        <test expect_failure="true">
+            <param name="summaries" value="new_profiles.biom1" ftype="json"/>
+            <assert_stderr>
+                <has_text text="is not an hdselect summary"/>
+            </assert_stderr>
+        </test>
     </tests>
     <help><![CDATA[
 **What it does**

@@ -33,6 +33,123 @@
         <expand macro="model_outputs"/>
     </outputs>
     <tests>
+        <!-- Only a table -->
+        <test expect_num_outputs="4">
+            <expand macro="test_table"/>
+            <output name="summary" ftype="json">
+                <assert_contents>
+                    <has_text text="&quot;samples&quot;: 120"/>
+                    <has_text text="&quot;features&quot;: 60"/>
+                    <has_text_matching expression="&quot;auc&quot;: (0\.[89]|1)"/>
+                </assert_contents>
+            </output>
+            <expand macro="has_figure"/>
+        </test>
+        <!-- Typed text reaches hdselect unchanged -->
+        <test expect_num_outputs="4">
+            <expand macro="test_table" file="new_cohort.csv" ftype="csv"/>
+            <param name="classes" value="Crohn's disease,témoin $HOME"/>
+            <param name="positive" value="Crohn's disease"/>
+            <section name="validation">
+                <conditional name="splits">
+                    <param name="scheme" value="random"/>
+                    <param name="test_size" value="25"/>
+                    <param name="repeats" value="2"/>
+                </conditional>
+            </section>
+            <param name="name" value="it's `id` $(id); &lt;b&gt;"/>
+            <output name="summary" ftype="json">
+                <assert_contents>
+                    <has_text text="&quot;positive&quot;: &quot;Crohn's disease&quot;"/>
+                    <has_text text="&quot;témoin $HOME&quot;: 20"/>
+                    <has_text text="&quot;name&quot;: &quot;it's `id` $(id); &lt;b&gt;&quot;"/>
+                </assert_contents>
+            </output>
+            <assert_command>
+                <has_text text="--test-size 25.0"/>
+            </assert_command>
+        </test>
+        <!-- Leaving one study out, with confounders and shuffles -->
+        <test expect_num_outputs="5">
+            <expand macro="test_profiles"/>
+            <section name="validation">
+                <conditional name="splits">
+                    <param name="scheme" value="groups"/>
+                </conditional>
+                <param name="groups" value="study_name"/>
+                <param name="covariates" value="age,gender"/>
+                <param name="permutations" value="3"/>
+            </section>
+            <param name="extras" value="folds"/>
+            <output name="folds" ftype="tsv">
+                <assert_contents>
+                    <has_n_lines n="3"/>
+                    <has_text text="sim_north"/>
+                </assert_contents>
+            </output>
+            <output name="summary" ftype="json">
+                <assert_contents>
+                    <has_text_matching expression="&quot;p_value&quot;: 0\.\d"/>
+                </assert_contents>
+            </output>
+            <assert_command>
+                <has_text text="--covariates=age,gender"/>
+            </assert_command>
+        </test>
+        <!-- The published method, with tuned levels -->
+        <test expect_num_outputs="5">
+            <expand macro="test_table"/>
+            <conditional name="learning">
+                <param name="method" value="published"/>
+            </conditional>
+            <section name="validation">
+                <conditional name="splits">
+                    <param name="scheme" value="folds"/>
+                    <param name="repeats" value="1"/>
+                </conditional>
+            </section>
+            <section name="vectors">
+                <param name="dimensionality" value="1000"/>
+                <param name="levels" value="10,100"/>
+            </section>
+            <output name="tuning" ftype="tsv">
+                <assert_contents>
+                    <has_n_lines n="3"/>
+                    <has_text text="levels"/>
+                </assert_contents>
+            </output>
+            <output name="summary" ftype="json">
+                <assert_contents>
+                    <has_text text="&quot;method&quot;: &quot;published&quot;"/>
+                </assert_contents>
+            </output>
+        </test>
+        <!-- A feature list gives no score -->
+        <test expect_num_outputs="4">
+            <expand macro="test_table"/>
+            <param name="features" value="panel.tsv" ftype="tsv"/>
+            <output name="summary" ftype="json">
+                <assert_contents>
+                    <has_text text="&quot;features&quot;: 4"/>
+                    <has_text text="&quot;validation&quot;: null"/>
+                </assert_contents>
+            </output>
+        </test>
+        <!-- unless it comes from other samples -->
+        <test expect_num_outputs="4">
+            <expand macro="test_table" file="new_cohort.xlsx" ftype="xlsx"/>
+            <param name="features" value="panel.tsv" ftype="tsv"/>
+            <section name="validation">
+                <param name="independent_panel" value="true"/>
+            </section>
+            <output name="summary" ftype="json">
+                <assert_contents>
+                    <has_text text="&quot;samples&quot;: 40"/>
+                    <has_text text="&quot;features&quot;: 4"/>
+                    <has_text_matching expression="&quot;auc&quot;: (0\.[89]|1)"/>
+                </assert_contents>
+            </output>
+        </test>
     </tests>
     <help><![CDATA[
 **What it does**

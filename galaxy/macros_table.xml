@@ -41,7 +41,7 @@
     </xml>
 
     <xml name="name">
-        <expand macro="text" argument="--name" label="Name of this run" help="Shown in figures and by hdselect summarize. Empty: the name of the table."/>
+        <expand macro="text" argument="--name" label="Name of this run" help="Shown in the results. Empty: the name of the table."/>
     </xml>
     <xml name="seed">
         <param argument="--seed" type="integer" value="0" min="0" label="Random seed" help="The same data and seed give the same results."/>
@@ -53,8 +53,8 @@
 #set tables = [$source.table] if $source.layout == "table" else list($source.files)
 #set links = []
 #for number, dataset in enumerate(tables, 1)
-    #set stem = $title(dataset).replace("/", "_").encode()[:240].decode(errors="ignore")
-    #silent links.append(shlex.quote("%d/%s.dat" % (number, stem)))
+    #set file_name = $title(dataset).replace("/", "_").encode()[:255].decode(errors="ignore")
+    #silent links.append(shlex.quote("%d/%s" % (number, file_name if file_name.strip(".") else "table")))
     mkdir $number && ln -s '$dataset' $links[-1] &&
 #end for
 #if $metadata
@@ -108,6 +108,12 @@ and type the name of its *Class column*. Samples are matched by ID, in any order
         <conditional name="source">
             <param name="layout" value="table"/>
             <param name="table" value="@FILE@" ftype="@FTYPE@"/>
+        </conditional>
+    </xml>
+    <xml name="test_files">
+        <conditional name="source">
+            <param name="layout" value="files"/>
+            <param name="files" value="samples/new001.tsv,samples/new002.tsv,samples/new003.tsv,samples/new004.tsv" ftype="tabular"/>
         </conditional>
     </xml>
     <xml name="test_profiles" token_file="profiles.tsv" token_ftype="tabular" token_label="study_condition">

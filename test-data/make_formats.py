@@ -1,14 +1,19 @@
-"""Write the simulated cohorts of make_cohort.py in the other formats that Galaxy's tests need.
+"""Write the simulated cohorts of make_cohort.py in the other forms that Galaxy's tests need.
 
-Run from anywhere: python test-data/make_formats.py
+Run from anywhere, and again when the model's format changes: python test-data/make_formats.py
 """
 
+import gzip
+import shutil
+import tempfile
 from pathlib import Path
 
 import biom
 import h5py
 import pandas as pd
 import polars as pl
+
+from hdselect.cli import main
 
 HERE = Path(__file__).parent
 GENERATED_BY = "hdselect test data (simulated)"
@@ -22,6 +27,8 @@ def write_plain(cohort: pd.DataFrame) -> None:
     )
     cohort.to_excel(HERE / "new_cohort.xlsx", sheet_name="simulated", index=False)
     pl.DataFrame(cohort.to_dict("list")).write_parquet(HERE / "new_cohort.parquet")
+    packed = gzip.compress((HERE / "new_cohort.tsv").read_bytes(), mtime=0)
+    (HERE / "new_cohort.tsv.gz").write_bytes(packed)
 
 
 def write_biom(profiles: pd.DataFrame) -> None:
@@ -40,8 +47,26 @@ def write_samples(profiles: pd.DataFrame) -> None:
         (HERE / "samples" / f"{sample}.tsv").write_text("\n".join(lines) + "\n")
 
 
+def write_runs() -> None:
+    """The planted markers as a panel, a model on them, and two summaries."""
+    cohort, panel = HERE / "cohort.tsv", HERE / "panel.tsv"
+    markers = pd.read_csv(cohort, sep="\t").filter(like="marker").columns
+    panel.write_text("\n".join(["feature", *markers]) + "\n")
+    runs = {
+        "select": ["--name", "simulated search"],
+        "train": ["--name", "simulated panel", "--features", str(panel)],
+    }
+    with tempfile.TemporaryDirectory() as scratch:
+        for command, options in runs.items():
+            output = f"{scratch}/{command}"
+            main([command, str(cohort), *options, "--quiet", "-o", output], standalone_mode=False)
+            shutil.copy(f"{output}/summary.json", HERE / f"{command}_summary.json")
+        shutil.copy(f"{scratch}/train/model.npz", HERE)
+
+
 if __name__ == "__main__":
     write_plain(pd.read_csv(HERE / "new_cohort.tsv", sep="\t"))
     merged = pd.read_csv(HERE / "new_profiles.tsv", sep="\t", skiprows=1, index_col=0)
     write_biom(merged)
     write_samples(merged.iloc[:, :4])
+    write_runs()
