@@ -53,7 +53,7 @@
     <token name="@FUNCTIONS@"><![CDATA[
 #import shlex
 #def option($flag, $value)
-    #if str($value).strip()
+    #if str($value)
         $flag=${shlex.quote(str($value))}
     #end if
 #end def

@@ -27,7 +27,7 @@
 
     <xml name="reading">
         <section name="reading" title="Reading the table">
-            <param argument="--samples-in" type="select" label="Samples are in">
+            <param argument="--samples-in" type="select" label="The table's samples are its">
                 <option value="auto" selected="true">rows or columns, as the content shows</option>
                 <option value="rows">rows</option>
                 <option value="columns">columns</option>
@@ -100,8 +100,8 @@ The simplest input is one table with a row per sample, the sample ID first and t
     S2      3.1        0.7        CRC
 
 Tables from MetaPhlAn, HUMAnN, Kraken, Bracken, mothur and QIIME 2 (BIOM) work as they are, and so
-do Excel and Parquet files. They hold no classes, so add a *Metadata* sheet with a row per sample
-and type the name of its *Class column*. Samples are matched by ID, in any order.
+do Excel and Parquet files. If the table holds no classes, add a *Metadata* sheet with a row per
+sample and type the name of its *Class column*. Samples are matched by ID, in any order.
     ]]></token>
 
     <xml name="test_table" token_file="cohort.tsv" token_ftype="tsv">
