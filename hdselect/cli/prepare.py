@@ -38,7 +38,8 @@ from hdselect.cli.terminal import finish, progress_bars
     "--stratify",
     metavar="COLUMN[:VALUE]",
     multiple=True,
-    help="Add a table for each value of a column; age:65 cuts into <=65 and >65. Repeatable.",
+    help="Add a table for each value of a column. age:65 cuts into <=65 and >65, and sex:female "
+    "takes one value. Repeatable.",
 )
 @click.option("--presence", is_flag=True, help="Add tables of presence (1) and absence (0).")
 @click.option(

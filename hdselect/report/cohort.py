@@ -24,6 +24,7 @@ from hdselect.tables.vocabulary import word
 
 Panel = Callable[[Axes], str]  # draws, and returns its title
 MOST_BARS, MOST_COLOURS = 12, len(style.PALETTE)
+SEX_COLOURS = [style.PALETTE[4], style.INK, style.PALETTE[5]]  # apart in lightness too
 AGE_STEP = 5
 ROW_HEIGHT, TOP = 2.45, 0.55  # inches
 
@@ -113,7 +114,7 @@ def _age_panels(cohort: Cohort, colours: dict[str, str]) -> Iterator[Panel]:
     sexes = _named(table.metadata, "sex", "gender", "hostsex")
     if sexes is None or len(colours) != 2 or not 0 < (sexes := categories(sexes)).nunique() <= 3:
         return
-    shades = dict(zip(sorted(sexes.dropna().unique()), style.PALETTE[2:], strict=False))
+    shades = dict(zip(sorted(sexes.dropna().unique()), SEX_COLOURS, strict=False))
     for name in colours:
         yield partial(histogram, sexes.where(labels == name), shades, style.label(name, 24))
 

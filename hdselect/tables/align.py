@@ -21,11 +21,12 @@ def read_feature_list(path: Path, encoding: str | None) -> list[str]:
         separator = source.separator or find_separator(head)
         lines = list(chain(head, source.lines))
         names = [row.cells[0] for row in split_rows(lines, separator) if not row.is_comment]
-        if "feature" in names and separator != " ":
-            names = names[names.index("feature") + 1 :]
-        else:  # a comma or a semicolon is part of a name here
+        headings = [name.lower() for name in names]
+        if "feature" in headings and separator != " ":
+            names = names[headings.index("feature") + 1 :]
+        else:  # a space, comma or semicolon is part of a name here
             names = [row.cells[0] for row in split_rows(lines, "\t") if not row.is_comment]
-            names = names[names[:1] == ["feature"] :]
+            names = [name for name in names if name.lower() != "feature"]
     return list(dict.fromkeys(filter(None, names)))
 
 

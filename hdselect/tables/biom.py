@@ -10,6 +10,8 @@ from hdselect.tables.sheet import Sheet, refuse_large
 from hdselect.tables.source import HDF5
 from hdselect.tables.vocabulary import LINEAGE, word
 
+AXES = ("sample", "observation")
+
 
 def read_biom(content: bytes) -> Sheet:
     biom = import_extra("biom", "biom", "reading BIOM")
@@ -24,20 +26,17 @@ def read_biom(content: bytes) -> Sheet:
         biom.exception.BiomException,
     ) as error:
         raise DataError(f"this is a damaged BIOM table, or not one at all ({error}).") from error
-    samples, features = ([str(name) for name in table.ids(axis)] for axis in _AXES)
+    samples, features = ([str(name) for name in table.ids(axis)] for axis in AXES)
     refuse_large(len(samples), len(features))
     if not samples or not features:
         raise DataError("this BIOM table is empty.")
     matrix = table.matrix_data.astype(precision(len(samples) * len(features))).toarray().T
-    described, annotations = (_fields(table.metadata(axis=axis) or ()) for axis in _AXES)
+    described, annotations = (_fields(table.metadata(axis=axis) or ()) for axis in AXES)
     sheet = Sheet(matrix, samples, features, described, profiler=True)
     for name, lineages in annotations.items():
         if word(name) in LINEAGE:
             sheet.lineages = dict(zip(features, lineages, strict=True))
     return sheet
-
-
-_AXES = ("sample", "observation")
 
 
 def _fields(entries: Any) -> dict[str, list[str]]:

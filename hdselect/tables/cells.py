@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import dropwhile
 from statistics import median_high
 from typing import NamedTuple
 
@@ -13,11 +14,12 @@ from hdselect.tables.vocabulary import ANY_ID, word
 
 MISSING = {"", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "null", "NULL"}
 NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+QUOTED = re.compile(r'"[^"]*"')
 COMMENT = ("#", "!")
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
 
 # The layout is judged from this many lines, or fewer where they are very long.
-HEAD_LINES, FEWEST_HEAD_LINES, HEAD_CHARACTERS = 200, 6, 1_000_000
+HEAD_LINES, FEWEST_HEAD_LINES, HEAD_CHARACTERS = 200, 4, 1_000_000
 
 
 class Row(NamedTuple):
@@ -64,21 +66,26 @@ def named_separator(text: str | None) -> str | None:
 
 
 def find_separator(head: list[str]) -> str:
-    """A tab if most lines have one. Else what gives the most even rows, then the most numbers."""
+    """The separator that gives the most even rows; then a tab, then the one giving numbers."""
     lines = [line for line in head if _is_content(line)] or head
-
-    def fit(separator: str) -> tuple[int, int]:
-        rows = [row.cells for row in split_rows(lines, separator)]
-        even = max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
-        return even, sum(has_numbers(row[1:]) for row in rows)
+    bare = [QUOTED.sub("", line) for line in lines]
+    tabbed = list(dropwhile(lambda line: "\t" not in line, bare))
 
     def common(separator: str) -> bool:
-        return 2 * sum(separator in line for line in lines) >= len(lines)
+        return 2 * sum(separator in line for line in bare) >= len(bare)
 
-    for candidates in ("\t", ";,", " |"):
-        if found := list(filter(common, candidates)):
-            return found[0] if len(found) == 1 else max(found, key=fit)
-    return "\t"
+    def fit(separator: str) -> tuple[int, bool, int]:
+        try:
+            rows = [row.cells for row in split_rows(lines, separator)]
+        except csv.Error:  # a long line came out as one cell
+            rows = []
+        even = max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+        return even, separator == "\t", sum(has_numbers(row[1:]) for row in rows)
+
+    if common("\t") and all("\t" in line for line in tabbed):
+        return "\t"  # however uneven: a tab on every line is no accident
+    found = list(filter(common, "\t;,")) or list(filter(common, " |")) or ["\t"]
+    return found[0] if len(found) == 1 else max(found, key=fit)
 
 
 def split_rows(lines: Iterable[str], separator: str, first_line: int = 1) -> Iterator[Row]:
@@ -127,7 +134,7 @@ def find_header(rows: list[Row]) -> tuple[Row | None, Row]:
         if not row.cells[0].startswith("#q2:")
     ]
     named = [row for row in above if word(row.cells[0]) in ANY_ID - {""}]
-    return (named or above or [None])[-1], first
+    return next(reversed(named or above), None), first
 
 
 def column_names(header: Row, body: list[Row]) -> list[str]:

@@ -57,6 +57,8 @@ def read_sheet(path: Path, reading: Reading) -> Sheet:
         refuse_large(len(sheet.samples), len(sheet.features))
         refuse_duplicates(sheet.samples, "sample IDs")
         refuse_duplicates(sheet.features, "feature names")
+        if not sheet.features:
+            raise DataError("there are classes, but no features. Is this the --metadata?")
         if "" in sheet.samples or "" in sheet.features:
             raise DataError("a column of numbers has no name in the header.")
     sheet.profiler = sheet.profiler or taxa.are_functions(sheet.features)
@@ -90,11 +92,13 @@ def _read_lines(source: Source, path: Path, reading: Reading) -> Sheet:
     if reading.narrow and not reading.known_features.isdisjoint(layout.names):
         columns = wanted([layout.names[place] for place in places])
         places = places[columns]
-    elif reading.narrow and "rows" not in (reading.samples_in, layout.samples_in):
+    elif reading.narrow:
         keep = wanted
     body = read_body(lines, layout, keep, columns, reading.jobs, reading.progress)
     names = [layout.names[place] for place in places.tolist()]
     if (reading.samples_in or _find_samples(layout, body, names, reading)) == "rows":
+        if keep:  # the rows that were dropped were samples
+            raise DataError("the table has none of the model's features.")
         sheet = _samples_in_rows(layout, body, names)
     else:
         sheet = _samples_in_columns(layout, body, names, places.tolist())
@@ -104,6 +108,9 @@ def _read_lines(source: Source, path: Path, reading: Reading) -> Sheet:
         layout.per_sample,
     )
     _move_codes(sheet, reading)
+    used = {*layout.preamble, reading.label or sheet.class_column}
+    if others := [name for name in sheet.described if name not in used]:
+        sheet.notes.append(f"Read as metadata, not as features: {listing(others, 10)}.")
     if reading.id_column == layout.names[layout.id_column]:
         sheet.described[layout.names[layout.id_column]] = list(sheet.samples)
     return sheet
@@ -130,11 +137,6 @@ def _find_samples(layout: Layout, body: Body, names: list[str], reading: Reading
         stripped = {name.removesuffix(reading.strip_suffix or "") for name in names}
         return max((len(known & stripped) for known in reading.known_samples), default=0)
 
-    def like_features(names: list[str]) -> bool:
-        return 2 * sum(bool(vocabulary.FEATURE_NAME.match(n)) for n in names[:EDGE]) > len(
-            names[:EDGE]
-        )
-
     def clues() -> Iterator[tuple[float, float]]:
         """Pairs: the evidence for samples in rows, and for samples in columns."""
         yield bool(PREPARED.fullmatch(layout.names[0])), False
@@ -144,7 +146,7 @@ def _find_samples(layout: Layout, body: Body, names: list[str], reading: Reading
         yield len(reading.known_features & {*names}), len(reading.known_features & {*ids})
         yield reading.label in layout.names, reading.label in ids
         yield bool(texts.keys() & vocabulary.CLASS), bool(texts.keys() & vocabulary.ANNOTATION)
-        yield like_features(names), like_features(ids)
+        yield _like_features(names[:EDGE]), _like_features(ids[:EDGE])
         yield False, corner in vocabulary.FEATURE_ID
         yield any(len(set(column)) <= len(column) / 2 for column in texts.values()), False
         yield word(names[-1]) in vocabulary.CLASS, word(ids[-1]) in vocabulary.CLASS
@@ -160,6 +162,11 @@ def _find_samples(layout: Layout, body: Body, names: list[str], reading: Reading
         f"the samples could be the rows ({listing(ids, 2)}) or the columns ({listing(names, 2)})."
         f"{unmatched if reading.known_samples else ''} Say which with --samples-in rows|columns."
     )
+
+
+def _like_features(names: list[str]) -> bool:
+    matches = (taxa.is_taxon(name) or vocabulary.FEATURE_NAME.match(name) for name in names)
+    return 2 * sum(map(bool, matches)) > len(names)
 
 
 def _is_class(name: str) -> bool:
@@ -180,6 +187,9 @@ def _samples_in_rows(layout: Layout, body: Body, names: list[str]) -> Sheet:
 
 
 def _samples_in_columns(layout: Layout, body: Body, names: list[str], places: list[int]) -> Sheet:
+    for _, row in body.text_rows:
+        if layout.per_sample or _like_features([row.cells[layout.id_column]]):
+            refuse_row(row, layout)
     rows = layout.preamble | {row.cells[layout.id_column]: row.cells for _, row in body.text_rows}
     described = {
         name: [cells[place] if place < len(cells) else "" for place in places]
@@ -193,16 +203,15 @@ def _samples_in_columns(layout: Layout, body: Body, names: list[str], places: li
         sheet.lineages = dict(zip(body.ids, lineages, strict=True))
     if levels := set(texts.get("taxonomylvl", ())):
         sheet.rank = taxa.RANK_OF_LETTER.get(min(levels).lower())
-    details = vocabulary.FEATURE_DETAIL
-    if skipped := [name for name in names[:EDGE] + names[-1:] if word(name) in details]:
-        sheet.keep_samples(np.array([name not in skipped for name in names]))
-        layout.notes.append(f"Not samples, and so left out: {listing(dict.fromkeys(skipped))}.")
     return sheet
 
 
 def _class_among(names: list[str]) -> str | None:
+    """The name that says it is the class, or else the first that can be."""
     never = vocabulary.SUBJECT | vocabulary.ANNOTATION | vocabulary.ANY_ID
-    return next((name for name in names if word(name) not in never), None)
+    names = [name for name in names if word(name) not in never]
+    called_so = [name for name in names if word(name) in ("label", "class")]
+    return next(iter(called_so or names), None)
 
 
 def _ends_in_codes(matrix: np.ndarray) -> bool:
@@ -225,11 +234,10 @@ def _move_codes(sheet: Sheet, reading: Reading) -> None:
     ]
     if reading.label in features:
         places.append(features.index(reading.label))
-    if not (classes or sheet.class_column or sheet.profiler or sheet.taxonomic or reading.label):
-        named_as_feature = taxa.are_taxa(features[-1:]) or vocabulary.FEATURE_NAME.match(
-            features[-1]
+    if not (classes or sheet.class_column or sheet.profiler or sheet.taxonomic):
+        classes = (
+            [last] if not _like_features(features[-1:]) and _ends_in_codes(sheet.matrix) else []
         )
-        classes = [last] if not named_as_feature and _ends_in_codes(sheet.matrix) else []
     places = [p for p in places + classes[-1:] if features[p] not in reading.known_features]
     for place in places:
         column = sheet.matrix[:, place].tolist()

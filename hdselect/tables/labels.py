@@ -10,6 +10,7 @@ import pandas as pd
 from hdselect.errors import DataError, OptionError, listing
 from hdselect.tables.vocabulary import SUBJECT, word
 
+CASE_NOTE = "The case class is"
 CONTROL_WORDS = {
     *("control", "controls", "ctrl", "ctr", "ctl", "hc", "healthy", "normal", "benign"),
     *("negative", "neg", "no", "n", "not", "false", "0", "none", "absent", "unaffected"),
@@ -20,7 +21,7 @@ CONTROL_WORDS = {
 def spelling(name: str) -> str:
     """What the spellings of one category have in common."""
     name = re.sub(r"^(-?\d+)[.,]0+$", r"\1", name)  # pandas writes 1.0 in a column with gaps
-    return " ".join(unicodedata.normalize("NFC", name).split()).casefold()
+    return " ".join(unicodedata.normalize("NFKC", name).split()).casefold()
 
 
 def categories(column: pd.Series) -> pd.Series:
@@ -73,7 +74,7 @@ def case_class(labels: pd.Series, positive: str | None) -> tuple[str | None, lis
         case, reason = classes[1], f"{classes[0]!r} is named like a control"
     else:
         case, reason = classes[1], "it is last in alphabetical order (see --positive)"
-    return case, [f"The case class is {case!r}, because {reason}."]
+    return case, [f"{CASE_NOTE} {case!r}, because {reason}."]
 
 
 def _like_control(name: str, other: str) -> bool:

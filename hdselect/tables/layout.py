@@ -29,6 +29,8 @@ MEANT_AS_NUMBER = re.compile(
 THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 # Text is looked for in this many columns at each end. Further in, it is a fault.
 EDGE = 200
+ID_ANYWHERE = vocabulary.SAMPLE_ID | vocabulary.PROFILER - {"classification"}
+HEADINGS = vocabulary.ANY_ID | vocabulary.FEATURE_ID
 
 
 @dataclass
@@ -40,6 +42,7 @@ class Layout:
     text_columns: list[int] = field(default_factory=list)
     number_columns: list[int] = field(default_factory=list)
     decimal_comma: bool = False
+    missing: set[str] = field(default_factory=set)  # the spellings to expect: each costs time
     samples_in: str | None = None  # where the format settles it
     profiler: bool = False  # whether a microbiome profiler wrote it
     per_sample: bool = False  # one sample, known only by the name of its file
@@ -60,7 +63,7 @@ def recognise(
     first_is_data = has_numbers(header.cells[1:]) or set(header.cells[1:]) <= MISSING
     if comment and first_is_data:
         layout = Layout(separator, column_names(comment, below), header.line)
-    elif first_is_data and header.width == 2 and word(header.cells[0]) not in _HEADINGS:
+    elif first_is_data and header.width == 2 and word(header.cells[0]) not in HEADINGS:
         layout = Layout(separator, ["", "value"], header.line)
     elif len(below) > 1:
         layout = Layout(separator, column_names(header, below[1:]), below[1].line)
@@ -76,11 +79,10 @@ def recognise(
             "no column holds numbers. A sheet that describes the samples goes to --metadata."
         )
     _require_names(layout, body, id_column)
-    layout.decimal_comma = _has_decimal_commas(layout, body)
+    cells = [cell for place in layout.number_columns[: 10 * EDGE] for cell in _column(body, place)]
+    layout.decimal_comma = _has_decimal_commas(cells, separator)
+    layout.missing = MISSING.intersection(cells) - {""} or {"NA"}
     return layout
-
-
-_HEADINGS = vocabulary.ANY_ID | vocabulary.FEATURE_ID
 
 
 def too_large(found: str) -> str:
@@ -111,15 +113,18 @@ def _name_columns(
 ) -> None:
     """Find the IDs, the text at either end, and the columns that are text by their name."""
     names, words = layout.names, _edge_words(layout.names)
+    # A sheet may begin with empty columns, and the IDs may follow a column of row numbers.
+    layout.id_column = first = next((p for p in words if names[p] or any(_column(body, p))), 0)
     if id_column in names:
         layout.id_column = names.index(id_column)
-    elif words[0] not in vocabulary.SAMPLE_ID | vocabulary.FEATURE_ID:
-        # The IDs may follow a column of row numbers.
-        named = (place for place in words if words[place] in vocabulary.SAMPLE_ID)
-        layout.id_column = next(named, 0)
+    elif words[first] not in vocabulary.SAMPLE_ID | vocabulary.FEATURE_ID:
+        named = (place for place in words if words[place] in ID_ANYWHERE)
+        layout.id_column = next(named, first)
     last = len(names) - 1
-    text = {place for place in words if words[place] in vocabulary.SUBJECT | vocabulary.ANNOTATION}
-    text |= {layout.id_column, *([0] if words[0] in vocabulary.ANY_ID else [])}
+    details = vocabulary.FEATURE_DETAIL if words[first] in vocabulary.FEATURE_ID else set()
+    never_numbers = vocabulary.SUBJECT | vocabulary.ANNOTATION | details
+    text = {place for place in words if words[place] in never_numbers}
+    text |= {layout.id_column, *range(first + (words[first] in vocabulary.ANY_ID))}
     if label in names:
         text.add(names.index(label))
     if words[last] in vocabulary.CLASS and not has_numbers(_column(body, last)):
@@ -137,6 +142,7 @@ def _name_columns(
 
 def _apply_format(layout: Layout, rows: list[Row], body: list[Row], samples_in: str | None) -> None:
     names, words = layout.names, _edge_words(layout.names)
+    corner = word(names[layout.id_column])
     values = [place for place in words if words[place] in vocabulary.PROFILER_VALUE]
     if [words.get(place) for place in range(3)] == ["label", "group", "numotus"] and body:
         layout.id_column, layout.text_columns = 1, []
@@ -156,9 +162,9 @@ def _apply_format(layout: Layout, rows: list[Row], body: list[Row], samples_in: 
     ):
         layout.number_columns, layout.text_columns = [1], []
         layout.samples_in, layout.per_sample = "columns", True
-    elif words[0] in vocabulary.PROFILER or _headed(rows, "#pathway"):
+    elif corner in vocabulary.PROFILER or _headed(rows, "#pathway"):
         layout.samples_in, layout.profiler = "columns", True
-    elif words[0] in ("idref", "compositeelementref"):
+    elif corner in ("idref", "compositeelementref"):
         layout.samples_in, layout.preamble = "columns", _geo_samples(rows)
     elif _is_class_row(layout):
         layout.preamble = {names[0]: names}
@@ -175,7 +181,7 @@ def _is_class_row(layout: Layout) -> bool:
     corner, *cells = layout.names
     return (
         not layout.text_columns
-        and word(corner) not in _HEADINGS
+        and word(corner) not in HEADINGS
         and 2 <= len(set(cells)) <= len(cells) / 2
         and (is_text(cells) or word(corner) in vocabulary.CLASS)
     )
@@ -201,7 +207,7 @@ def _require_names(layout: Layout, body: list[Row], id_column: str | None) -> No
     """Refuse to take a row or a column of measurements for names."""
     names = layout.names
     corner = word(names[layout.id_column])
-    if layout.samples_in or id_column in names or corner in _HEADINGS or "sampleid" in corner:
+    if layout.samples_in or id_column in names or corner in HEADINGS or "sampleid" in corner:
         return
     if any(map(_is_decimal, names[1:EDGE])) or any(
         names[place] in _column(body, place) for place in layout.text_columns
@@ -219,11 +225,10 @@ def _is_decimal(cell: str) -> bool:
     return bool(NUMBER.fullmatch(cell)) and ("." in cell or "," in cell)
 
 
-def _has_decimal_commas(layout: Layout, body: list[Row]) -> bool:
+def _has_decimal_commas(cells: list[str], separator: str) -> bool:
     """Outside semicolon files, 1,234 may be a thousand: another number must prove the comma."""
-    places = layout.number_columns[: 10 * EDGE]
-    cells = [cell for place in places for cell in _column(body, place) if _is_decimal(cell)]
+    cells = list(filter(_is_decimal, cells))
     commas = [cell for cell in cells if "," in cell]
     if 2 * len(commas) < len(cells):
         return False
-    return layout.separator == ";" or not all(map(THOUSANDS.fullmatch, commas))
+    return separator == ";" or not all(map(THOUSANDS.fullmatch, commas))

@@ -10,6 +10,7 @@ import pandas as pd
 from hdselect.errors import DataError, listing
 from hdselect.tables.cells import (
     MISSING,
+    Row,
     column_names,
     find_header,
     find_separator,
@@ -39,7 +40,7 @@ class Metadata:
         named = [
             (rows, rows[0].index(self.id_column))
             for rows in (self.rows, turned)
-            if self.id_column in rows[0]
+            if self.id_column and self.id_column in rows[0]
         ]
         return named or [*((self.rows, place) for place in range(len(turned))), (turned, 0)]
 
@@ -87,14 +88,18 @@ class Metadata:
 
 
 def read_metadata(
-    path: Path, encoding: str | None, id_column: str | None, strip_suffix: str | None
+    path: Path,
+    encoding: str | None,
+    label: str | None,
+    id_column: str | None,
+    strip_suffix: str | None,
 ) -> Metadata:
     with open_source(path, encoding) as source:
         head = read_head(source.lines)
         separator = source.separator or find_separator(head)
         rows = list(split_rows(chain(head, source.lines), separator))
         comment, header = find_header(rows)
-        if comment and not any(word(cell) in ANY_ID - {""} for cell in header.cells):
+        if comment and label not in header.cells and (_has_id(comment) or not _has_id(header)):
             header = comment
         body = [row for row in rows if row.line > header.line]
         body = [row for row in body if not row.cells[0].startswith("#q2:")]
@@ -109,6 +114,10 @@ def read_metadata(
                 raise DataError(f"a quotation mark on line {row.line:,} is never closed.")
     cells = [(row.cells + [""] * len(names))[: len(names)] for row in body]
     return Metadata(path, [names, *cells], id_column, strip_suffix)
+
+
+def _has_id(row: Row) -> bool:
+    return any(word(cell) in ANY_ID for cell in row.cells if cell)
 
 
 def text_frame(columns: dict[str, list[str]], samples: list[str]) -> pd.DataFrame:

@@ -17,7 +17,7 @@ from hdselect.tables.cells import COMMENT, MISSING, NUMBER, Row, has_numbers, sp
 from hdselect.tables.layout import MEANT_AS_NUMBER, Layout, too_large
 from hdselect.tables.matrix import GrowingMatrix
 
-BLOCK_CHARACTERS = 4_000_000
+BLOCK_CHARACTERS = 1_000_000
 MOST_THREADS = 8  # one thread cuts the blocks, and cannot feed more
 # Classes and subjects may fill this many rows at the top of a table with samples in columns.
 TEXT_ROWS = 3
@@ -33,7 +33,9 @@ class Body:
     text_rows: list[tuple[int, Row]] = field(default_factory=list)  # after how many of `ids`
 
 
-def parse_numbers(text: str, separator: str, decimal_comma: bool) -> np.ndarray | None:
+def parse_numbers(
+    text: str, separator: str, decimal_comma: bool, missing: set[str]
+) -> np.ndarray | None:
     """The cells of `text`, each ended by `separator`, or None if one is not a number.
 
     Parsed as one long column, so that the time does not depend on the shape of the table.
@@ -50,7 +52,7 @@ def parse_numbers(text: str, separator: str, decimal_comma: bool) -> np.ndarray 
             has_header=False,
             schema={"number": pl.Float64},
             quote_char=None,
-            null_values=sorted(MISSING),
+            null_values=sorted(missing),
         )
     except pl.exceptions.PolarsError:
         return None
@@ -104,6 +106,9 @@ def _parsed(lines: Iterable[str], layout: Layout, jobs: int) -> Iterator[Body]:
         body = _parse_plain(block, layout) if side_by_side else None
         return body or _parse_any(first_line, block, layout)
 
+    # Once glibc has freed a buffer this large, it reuses smaller ones instead of handing them back
+    # to the kernel after every block, which took a third of the time.
+    bytes(8 * BLOCK_CHARACTERS)
     pending: deque[Future[Body]] = deque()
     with ThreadPoolExecutor(jobs) as pool:
         for first_line, block in _blocks(lines, layout.first_line):
@@ -144,7 +149,7 @@ def _parse_plain(lines: list[str], layout: Layout) -> Body | None:
         return None
     # An infinity after each row shows where it ended, which is cheaper than counting its cells.
     text = f"{separator}inf{separator}".join([*middles, ""])
-    numbers = parse_numbers(text, separator, layout.decimal_comma)
+    numbers = parse_numbers(text, separator, layout.decimal_comma, layout.missing)
     if numbers is None or len(numbers) != len(lines) * (width + 1):
         return None
     numbers = numbers.reshape(len(lines), width + 1)
@@ -203,7 +208,7 @@ def _parse_any(first_line: int, lines: list[str], layout: Layout) -> Body:
 
 
 def _finite(text: str, count: int, layout: Layout) -> np.ndarray | None:
-    numbers = parse_numbers(text, "\t", layout.decimal_comma)
+    numbers = parse_numbers(text, "\t", layout.decimal_comma, MISSING)
     return None if numbers is None or len(numbers) != count or np.isinf(numbers).any() else numbers
 
 

@@ -11,7 +11,7 @@ from hdselect.errors import DataError
 from hdselect.output import write_tsv
 from hdselect.progress import Progress
 from hdselect.tables.filters import Filters, apply_filters
-from hdselect.tables.labels import case_class, in_classes
+from hdselect.tables.labels import CASE_NOTE, case_class, in_classes
 from hdselect.tables.matrix import take
 from hdselect.tables.strata import Stratum, find_strata
 from hdselect.tables.table import Table
@@ -59,8 +59,10 @@ def make_cohort(
     labels = table.labels
     if labels is None:
         labels = pd.Series("samples", table.samples)
-    elif positive is not None or table.positive is None:
+    else:
+        # Here the case class only picks a colour, so the reader's note on it would mislead.
         table.positive = case_class(labels, positive)[0]
+        table.notes = [note for note in table.notes if not note.startswith(CASE_NOTE)]
     sizes = pd.DataFrame({s.name: labels[s.members].value_counts() for s in strata})
     sizes = sizes.fillna(0).astype(int).sort_index().T
     least = 1 if table.labels is None else min_class_size

@@ -153,7 +153,7 @@ def _load(
     sample_sheet = None
     if metadata is not None:
         sample_sheet = read_metadata(
-            Path(metadata), reading.encoding, reading.id_column, reading.strip_suffix
+            Path(metadata), reading.encoding, reading.label, reading.id_column, reading.strip_suffix
         )
         reading.known_samples = sample_sheet.candidates()
     if len(files) == 1:

@@ -55,7 +55,8 @@ def scale_of(sheet: Sheet, taxonomic: bool) -> str:
         found: dict[str, str] = {}
         for file, part in zip(files[order], np.split(sheet.matrix, starts[order][1:]), strict=True):
             # One shallow or poorly classified sample can look like any scale.
-            if len(part) > 1 or not 0 <= np.nansum(part) < 0.9:
+            total = np.nansum(part)
+            if len(part) > 1 or abs(total - 1) < 0.01 or total > 95:
                 found.setdefault(judge(part, True), file)
         if len(found) > 1:
             held = "; ".join(f"{file} holds {WORDS[scale]}" for scale, file in found.items())
@@ -72,6 +73,11 @@ def standardise(sheet: Sheet, seed: int) -> dict[str, Any]:
         rarefy(sheet, depth, seed)
     elif scale == "rates" and not (sheet.profiler or sheet.lineages):
         scale = "other"  # someone has worked on this table: it may hold logarithms
+    elif scale == "other" and whole_numbers(sheet.matrix):
+        sheet.notes.append(
+            "The values are whole numbers, used as they are. If they are read counts, "
+            "depth can act as a marker: normalise them first."
+        )
     if scale in AMOUNTS:
         to_percent(sheet)
         scale = "percent"
@@ -150,11 +156,12 @@ def convert(sheet: Sheet, profile: dict[str, Any]) -> None:
         if low < -1 or high > 2:
             raise refuse(f"values from {low:g} to {high:g}")
     elif target in ("other", "signed"):
-        if found in ("presence", "counts") or (found in SHARES and not partial):
+        # Logarithms may sum to less than 100 too, but not to 100 exactly.
+        shares = found in SHARES and (target == "signed" or judge(sheet.matrix, False) in SHARES)
+        if found in ("presence", "counts") or (shares and not partial):
             raise refuse()
     elif found == target:
-        totals = sample_totals(sheet.matrix)
-        if found == "percent" and whole_numbers(sheet.matrix) and totals.max() < 100 / ROUNDING:
+        if found == "percent" and partial and whole_numbers(sheet.matrix):
             raise refuse("whole numbers that may be counts")
     elif found in ("presence", "signed"):
         raise refuse()

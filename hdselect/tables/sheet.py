@@ -65,7 +65,7 @@ def merge(sheets: Iterable[Sheet], count: int) -> Sheet:
     dtype = precision(whole.matrix.size * count)
     buffer = bytearray(np.ascontiguousarray(whole.matrix, dtype).data)
     whole.matrix = np.empty(0)
-    gaps = []
+    gaps = [np.empty(0, np.int32)]  # the features that each file skipped
     for sheet in sheets:
         places = index.add(sheet.features)
         refuse_large(len(whole.samples) + len(sheet.samples), len(index.names))
@@ -74,7 +74,7 @@ def merge(sheets: Iterable[Sheet], count: int) -> Sheet:
         unlisted = np.ones(len(index.names), bool)
         unlisted[places] = False
         gaps.append(np.flatnonzero(unlisted).astype(np.int32))
-        parts.append((len(buffer) // rows.itemsize, *rows.shape))
+        parts.append((len(buffer) // rows.itemsize, len(rows), len(index.names)))
         buffer += rows.data
         _add_text(whole, sheet)
 
@@ -84,7 +84,7 @@ def merge(sheets: Iterable[Sheet], count: int) -> Sheet:
     whole.matrix, whole.features = flat.reshape(height, width), index.names
     absent = 0 if whole.taxonomic else np.nan
     # Spread the rows to their full width from the last, so that none is overwritten unread.
-    for (start, size, known), gap in zip(parts[::-1], [*gaps[::-1], []], strict=True):
+    for (start, size, known), gap in zip(parts[::-1], gaps[::-1], strict=True):
         height -= size
         rows = whole.matrix[height : height + size]
         rows[:, :known] = flat[start : start + size * known].reshape(size, known)

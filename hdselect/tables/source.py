@@ -9,6 +9,7 @@ import gzip
 import io
 import json
 import lzma
+import warnings
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -43,7 +44,7 @@ def open_source(path: Path, encoding: str | None) -> Iterator[Source]:
     """Open `path`, and put its name in front of any error met while it is read."""
     try:
         with ExitStack() as stack:
-            stream = stack.enter_context(open(path, "rb", buffering=BUFFER))
+            stream: Any = stack.enter_context(open(path, "rb", buffering=BUFFER))
             for magic, unpack in UNPACKERS.items():
                 if stream.peek(8).startswith(magic):
                     stream = stack.enter_context(unpack(stream))
@@ -67,14 +68,16 @@ def open_source(path: Path, encoding: str | None) -> Iterator[Source]:
             f"{path}: the compressed file is cut short or damaged ({error})."
         ) from error
     except csv.Error as error:
-        raise DataError(f"{path}: a quotation mark is never closed ({error}).") from error
+        raise DataError(
+            f"{path}: a quotation mark is never closed, or --separator is wrong ({error})."
+        ) from error
     except DataError as error:
         raise DataError(f"{path}: {error}") from error
 
 
 def _as_text(stream: Any, encoding: str | None) -> io.TextIOWrapper:
     try:
-        text = io.TextIOWrapper(stream, encoding=encoding or "utf-8")
+        text: Any = io.TextIOWrapper(stream, encoding=encoding or "utf-8")
     except LookupError as error:
         raise OptionError(f"--encoding {encoding!r} is unknown. Try cp1252 or utf-16.") from error
     text._CHUNK_SIZE = BUFFER  # the default takes twice as long on long lines
@@ -103,8 +106,10 @@ def _workbook_lines(content: bytes) -> Iterator[str]:
     calamine = import_extra("python_calamine", "xlsx", "reading a workbook")
     try:
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = map(book.get_sheet_by_name, book.sheet_names)
-        sheet = next((sheet for sheet in sheets if sheet.height), None)
+        # New versions ask for a choice about merged cells, which old ones do not offer.
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            sheets = map(book.get_sheet_by_name, book.sheet_names)
+            sheet = next((sheet for sheet in sheets if sheet.height), None)
     except calamine.CalamineError as error:
         raise DataError(
             f"this is a damaged workbook, or an archive to unpack ({error})."

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from hdselect.errors import DataError, OptionError, listing
+from hdselect.errors import DataError, listing
 from hdselect.tables.cells import NUMBER
-from hdselect.tables.labels import categories
+from hdselect.tables.labels import categories, spelling
 from hdselect.tables.table import metadata_column
 
 MOST_STRATA = 50  # from one column
@@ -32,8 +32,10 @@ def find_strata(metadata: pd.DataFrame | None, count: int, by: Sequence[str]) ->
         column, _, cut = request.rpartition(":")
         if not column or (metadata is not None and request in metadata):
             strata += _by_category(metadata_column(metadata, request))
-        else:
+        elif NUMBER.fullmatch(cut):
             strata += _by_cut(metadata_column(metadata, column), cut)
+        else:
+            strata.append(_one_category(metadata_column(metadata, column), cut))
     # Compared without case, as the file systems of Windows and macOS do.
     counts = Counter(stratum.name.casefold() for stratum in strata)
     taken = {"all"}
@@ -65,10 +67,16 @@ def _by_category(column: pd.Series) -> Iterator[Stratum]:
         yield Stratum(_safe(value), (values == value).to_numpy(), str(column.name), value)
 
 
+def _one_category(column: pd.Series, value: str) -> Stratum:
+    strata = {spelling(stratum.value): stratum for stratum in _by_category(column)}
+    if spelling(value) not in strata:
+        values = listing((stratum.value for stratum in strata.values()), 20)
+        raise DataError(f"{column.name!r} has no value {value!r} to --stratify by, only {values}.")
+    return strata[spelling(value)]
+
+
 def _by_cut(column: pd.Series, cut: str) -> Iterator[Stratum]:
     name = str(column.name)
-    if not NUMBER.fullmatch(cut):
-        raise OptionError(f"--stratify {name}:VALUE needs a number to cut at, not {cut!r}.")
     numbers, limit = as_numbers(column), float(cut.replace(",", "."))
     if words := list(column[column.notna() & numbers.isna()].unique()):
         raise DataError(f"{name!r} cannot be cut at {cut}: it holds {listing(words)}.")
@@ -79,4 +87,4 @@ def _by_cut(column: pd.Series, cut: str) -> Iterator[Stratum]:
 def _safe(text: str) -> str:
     for sign, spoken in (("<=", "up_to_"), (">=", "from_"), ("<", "under_"), (">", "over_")):
         text = re.sub(sign + r"\s*(?=\d)", spoken, text)
-    return re.sub(r"[^\w+-]+", "_", text).strip("_-")[:NAME_LENGTH] or "stratum"
+    return re.sub(r"(?:[^\w+-]|_)+", "_", text).strip("_-")[:NAME_LENGTH] or "stratum"

@@ -23,7 +23,7 @@ ROOTED = re.compile(r"(bacteria|archaea|eukaryota|viruses|fungi|root)(\(\d+\))?\
 BETWEEN_RANKS = re.compile(r"\s*[|;]\s*|\.(?=[kpcofgst]__)")  # R turns | into a dot
 PER_SPECIES = re.compile(r"\|(g__[^|]*|unclassified)$")  # HUMAnN's share of one taxon
 NOT_FEATURES = re.compile(
-    r"(UNMAPPED|UNINTEGRATED|UNGROUPED|READS_UNMAPPED|UNKNOWN|UNCLASSIFIED|unclassified)(\||:|$)"
+    r"(UNMAPPED|UNINTEGRATED|UNGROUPED|READS_UNMAPPED|UNKNOWN|UNCLASSIFIED|unclassified|[Tt]otal|TOTAL)(\||:|$)"
 )
 
 

@@ -12,7 +12,7 @@ SUBJECT = {
     for end in ("", "id")
 }
 CLASS = {
-    *("label", "labels", "class", "classes", "group", "target", "y", "status", "diagnosis"),
+    *("label", "labels", "class", "classes", "group", "target", "status", "diagnosis"),
     *("outcome", "condition", "studycondition", "disease", "phenotype", "casecontrol"),
 }
 
@@ -31,7 +31,7 @@ LINEAGE = {"taxonomy", "taxon", "lineage", "consensuslineage"}
 ANNOTATION = LINEAGE | {
     *("ncbitaxid", "cladetaxid", "taxid", "taxonomyid", "taxonomylvl", "additionalspecies"),
 }
-# The same, but only where the rows are features: elsewhere a feature may be called "length".
+# The same, but only beside feature IDs: elsewhere a feature may be called "length".
 FEATURE_DETAIL = {"start", "end", "length", "position", "pos", "chr", "chromosome", "confidence"}
 
 # The value column of one sample's file, as its program names it and as people do.
