@@ -5,14 +5,15 @@ from typing import Any
 
 from numba import njit
 
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
-def kernel(function: Callable[..., Any], **options: Any) -> Any:
+
+def kernel(function: Callable[..., Any], **more: Any) -> Any:
     """Compile on first use, release the GIL, and keep the code on disk where that is possible."""
-    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, **options}
     try:
-        return njit(cache=True, **options)(function)
+        return njit(cache=True, **_OPTIONS, **more)(function)
     except RuntimeError:  # a read-only install, used by someone without a writable home
-        return njit(**options)(function)
+        return njit(**_OPTIONS, **more)(function)
 
 
 def summing_kernel(function: Callable[..., Any]) -> Any:
@@ -22,6 +23,4 @@ def summing_kernel(function: Callable[..., Any]) -> Any:
 
 def step(function: Callable[..., Any]) -> Any:
     """A part of a kernel: compiled into its callers, and never called from Python."""
-    return njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False)(
-        function
-    )
+    return njit(**_OPTIONS | {"no_cpython_wrapper": True, "_nrt": False})(function)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
@@ -30,14 +30,22 @@ class Samples:
     n_classes: int
 
     @classmethod
-    def of(
-        cls, values: np.ndarray, y: np.ndarray | None = None, groups: np.ndarray | None = None
-    ) -> Self:
-        """All of `values` in its own order. Without groups, each sample is one."""
+    def of(cls, values: np.ndarray, y: np.ndarray | None = None) -> Self:
+        """All of `values` in its own order, each sample its own group."""
         rows, columns = np.arange(len(values)), np.arange(values.shape[1])
         y = np.zeros_like(rows) if y is None else y.astype(np.int64)
-        groups = rows if groups is None else groups
-        return cls(values, rows, columns, y, groups, rows, int(y.max()) + 1)
+        return cls(values, rows, columns, y, rows, rows, int(y.max()) + 1)
+
+    @classmethod
+    def in_order(
+        cls, values: np.ndarray, labels: Any, ids: Any = None, names: Any = None
+    ) -> tuple[Self, np.ndarray]:
+        """Samples sorted by ID and features by name, where these are given; and the classes."""
+        classes, y = np.unique(np.asarray(labels), return_inverse=True)
+        whole = cls.of(values, y)
+        rows = whole.rows if ids is None else _sorting(ids)
+        columns = whole.columns if names is None else _sorting(names)
+        return replace(whole, rows=rows, columns=columns, y=whole.y[rows]), classes
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -64,6 +72,12 @@ class Samples:
         """The features at these positions."""
         return replace(self, columns=self.columns[positions])
 
+    def grouped(self, groups: np.ndarray, subjects: np.ndarray | None = None) -> Self:
+        """With these group and subject numbers. A sample numbered -1 stands alone."""
+        alone = len(self) + np.arange(len(self))
+        subjects = alone if subjects is None else np.where(subjects < 0, alone, subjects)
+        return replace(self, groups=np.where(groups < 0, alone, groups), subjects=subjects)
+
     def by_feature(self) -> np.ndarray:
         """A float32 copy, features x samples."""
         return _copy(self.values.T, self.columns, self.rows)
@@ -76,6 +90,13 @@ class Samples:
         """Call `work(features x samples, their positions)` on one small block after another."""
         parts = blocks(self.n_features, BLOCK_CELLS // len(self))
         return thread_map(lambda part: work(self.keep(part).by_feature(), part), parts, jobs)
+
+
+def _sorting(names: Any) -> np.ndarray:
+    names = list(names)
+    # Numbers keep their own order, so that a default index leaves the rows as they are.
+    keys = names if all(isinstance(name, int) for name in names) else list(map(str, names))
+    return np.array(sorted(range(len(keys)), key=keys.__getitem__))
 
 
 def _copy(values: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:

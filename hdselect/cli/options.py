@@ -125,6 +125,7 @@ check_options = stack(
     click.option(
         "--covariates",
         metavar="A,B",
+        callback=lambda ctx, option, text: None if text is None else comma_list(text),
         help="Metadata columns whose held-out AUC, on their own, is shown beside ours.",
     ),
     click.option(
@@ -200,4 +201,5 @@ search_options = stack(
     ),
 )
 
+learning_options = stack(method_option, model_options, split_options, check_options)
 run_options = stack(seed_option, jobs_option, name_option, report_option, quiet_option)

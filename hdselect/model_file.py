@@ -1,0 +1,142 @@
+"""model.npz: a fitted model in a NumPy archive, without pickle.
+
+`header` is UTF-8 JSON: format, version, options, classes, feature names and what reading must
+repeat. `features` are the positions of the names that the model uses, and `fingerprints` are
+hashes of the training samples. The other arrays are the method's, random vectors included.
+"""
+
+import hashlib
+import json
+import zipfile
+import zlib
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field, replace
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from hdselect import __version__
+from hdselect.errors import DataError
+from hdselect.learner import Fitted, Learner
+from hdselect.methods import METHODS
+from hdselect.methods.base import Search, Settings, Step
+from hdselect.parallel import blocks
+from hdselect.samples import BLOCK_CELLS, Samples
+
+FORMAT = 1
+MARK = "hdselect model"
+MOST_HASHED = 256  # features: enough to tell samples apart, and quick on wide tables
+
+
+@dataclass(frozen=True)
+class StoredModel:
+    """`fitted` refers to features by their position among all `n_features` of the input."""
+
+    learner: Learner
+    fitted: Fitted
+    classes: list[Any]
+    n_features: int
+    names: list[str] | None
+    fingerprints: np.ndarray
+    positive: str | None = None
+    profile: dict[str, Any] = field(default_factory=dict)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        fitted, search = self.fitted, self.fitted.search
+        header = {
+            "mark": MARK,
+            "format": FORMAT,
+            "version": __version__,
+            **{name: getattr(self, name) for name in _PLAIN},
+            # Threads and devices belong to the machine, not to the model.
+            "learner": asdict(replace(self.learner, jobs=None, device=None)),
+            "settings": asdict(replace(fitted.settings, jobs=1, device="cpu")),
+            "temperature": fitted.temperature,
+            "tuning": fitted.tuning,
+            "search": search and _pack_search(search),
+        }
+        text = json.dumps(header, default=lambda value: np.asarray(value).tolist())
+        arrays: dict[str, Any] = {
+            "header": np.frombuffer(text.encode(), np.uint8),
+            "features": fitted.features,
+            "fingerprints": self.fingerprints,
+            **fitted.model.to_arrays(),
+        }
+        with open(path, "wb") as file:  # a name would have ".npz" added to it
+            np.savez(file, **arrays)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str], jobs: int | None = None) -> "StoredModel":
+        header, arrays = _open(path)
+        try:
+            learner = Learner(**header["learner"] | {"jobs": jobs})
+            fitted = Fitted(
+                METHODS[learner.method].load(arrays),
+                arrays["features"],
+                header["temperature"],
+                Settings(**header["settings"] | {"jobs": learner.threads}),
+                header["search"] and _unpack_search(header["search"]),
+                header["tuning"],
+            )
+            plain = {name: header[name] for name in _PLAIN}
+            return cls(learner, fitted, fingerprints=arrays["fingerprints"], **plain)
+        except (KeyError, TypeError, ValueError) as error:
+            raise DataError(f"{path} is a damaged hdselect model: bad or no {error}.") from error
+
+
+_PLAIN = ("classes", "n_features", "names", "positive", "profile")
+
+
+def fingerprints(ids: Iterable[Any], samples: Samples) -> np.ndarray:
+    """A hash of each sample's ID and values, by which a training sample is known again."""
+    samples = samples.keep(slice(None, None, -(-samples.n_features // MOST_HASHED)))
+    parts = blocks(len(samples), BLOCK_CELLS // samples.n_features)
+    # Adding zero makes -0 into 0, and infinity stands for every kind of NaN.
+    values = (np.nan_to_num(samples.take(part).by_sample() + 0, nan=np.inf) for part in parts)
+    rows = (row.astype("<f4").tobytes() for block in values for row in block)
+    hashes = [
+        hashlib.blake2b(row + str(name).encode(errors="replace"), digest_size=8).digest()
+        for name, row in zip(ids, rows, strict=True)
+    ]
+    return np.frombuffer(b"".join(hashes), "<u8")
+
+
+def _open(path: str | PathLike[str]) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    foreign = DataError(
+        f"{path} is not an hdselect model. Give the model.npz that train or select wrote."
+    )
+    with open(path, "rb") as file:
+        if not b"PK\x03\x04".startswith(file.read(4)):
+            raise foreign
+        file.seek(0)
+        try:
+            with np.load(file, allow_pickle=False) as archive:
+                arrays = dict(archive)
+            header = json.loads(arrays.pop("header").tobytes())
+        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+            raise DataError(f"{path} is truncated or damaged. Copy it again.") from error
+        except (KeyError, ValueError, AttributeError) as error:
+            raise foreign from error
+    if not isinstance(header, dict) or header.get("mark") != MARK:
+        raise foreign
+    if header.get("format") != FORMAT:
+        raise DataError(
+            f"{path} has model format {header.get('format')}, from a newer hdselect "
+            f"({header.get('version')}). This is {__version__}, with format {FORMAT}: upgrade."
+        )
+    return header, arrays
+
+
+def _pack_search(search: Search) -> dict[str, Any]:
+    steps = [[new, step.score, step.accuracy] for step, new in search.growth()]
+    return {**vars(search), "path": steps, "chosen": len(search.chosen.features)}
+
+
+def _unpack_search(packed: dict[str, Any]) -> Search:
+    path, features = [], np.empty(0, np.int64)
+    for new, score, accuracy in packed["path"]:
+        features = np.append(features, new)
+        path.append(Step(features, score, accuracy))
+    chosen = {len(step.features): step for step in path}[packed["chosen"]]
+    return replace(Search(**packed), path=path, chosen=chosen)

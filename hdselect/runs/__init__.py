@@ -1,0 +1,1 @@
+"""One module per command: files in, an analysis, files out, and the lines to print."""
