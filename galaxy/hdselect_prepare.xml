@@ -33,7 +33,7 @@ $presence
         <param argument="--min-total" type="float" optional="true" min="0" label="Keep features whose sum over all samples is at least" help="Cumbo et al. 2024: 1, for abundances in percent."/>
         <param argument="--min-prevalence" type="float" optional="true" min="0" max="100" label="Keep features found in at least this percent of samples" help="Cumbo et al. 2024: 5."/>
         <param argument="--max-missing" type="float" optional="true" min="0" max="100" label="Keep features missing in at most this percent of samples"/>
-        <expand macro="text" argument="--stratify" label="Also make a table for each value of" help="Metadata columns, separated by commas, such as gender,age_category. For a number, age:65 gives up to 65 and over 65."/>
+        <expand macro="text" argument="--stratify" label="Also make a table for each value of" help="Metadata columns, separated by commas, such as gender,age_category. Write age:65 to cut a number in two, or gender:female for one value."/>
         <param argument="--presence" type="boolean" truevalue="--presence" falsevalue="" checked="false" label="Also make presence/absence tables"/>
         <expand macro="features" help="Only these are kept."/>
         <expand macro="reading"/>

@@ -15,13 +15,13 @@
 @METHOD@
 #if $learning.method == "published"
     --threshold $learning.threshold
+    $option("--prefilter", $learning.prefilter)
 #end if
 $option("--size", $size)
 --direction $search.direction
 --min-features $search.min_features
 --uncertainty $search.uncertainty
 --compact-accuracy $search.compact_accuracy
-$option("--prefilter", $search.prefilter)
 @VALIDATION@
 @RUN@
     ]]></command>
@@ -29,6 +29,7 @@ $option("--prefilter", $search.prefilter)
         <expand macro="table"/>
         <expand macro="method">
             <param argument="--threshold" type="float" value="60" min="0" max="100" label="Accuracy threshold, in percent" help="Elimination ends when accuracy falls below this."/>
+            <param argument="--prefilter" type="integer" optional="true" min="1" label="Search only this many features" help="Those that best separate the classes in each training fold. For very wide tables."/>
         </expand>
         <param argument="--size" type="integer" optional="true" min="1" label="Panel size" help="Empty: the smallest panel that does about as well as the best."/>
         <expand macro="features" help="Only these are searched."/>
@@ -40,7 +41,6 @@ $option("--prefilter", $search.prefilter)
             <param argument="--min-features" type="integer" value="1" min="1" label="Smallest panel to consider"/>
             <param argument="--uncertainty" type="float" value="1" min="0" max="100" label="Uncertainty, in percent" help="Scores within this share of the best count as equal. More gives smaller panels."/>
             <param argument="--compact-accuracy" type="float" value="70" min="0" max="100" label="Accuracy of the compact panel, in percent" help="The compact panel is the smallest that scores above this in the search."/>
-            <param argument="--prefilter" type="integer" optional="true" min="1" label="Search only this many features" help="Those that best separate the classes in each training fold. For very wide tables."/>
         </section>
         <expand macro="validation">
             <expand macro="checks"/>
@@ -95,6 +95,7 @@ $option("--prefilter", $search.prefilter)
                 <param name="method" value="published"/>
                 <param name="retrain" value="3"/>
                 <param name="threshold" value="55"/>
+                <param name="prefilter" value="30"/>
             </conditional>
             <section name="search">
                 <param name="uncertainty" value="2"/>
@@ -124,7 +125,8 @@ $option("--prefilter", $search.prefilter)
             </output>
             <output name="folds" ftype="tsv">
                 <assert_contents>
-                    <has_n_lines n="4"/>
+                    <has_n_lines n="121"/>
+                    <has_text_matching expression="\t1\t3\n"/>
                 </assert_contents>
             </output>
             <output name="predictions" ftype="tsv">
@@ -142,6 +144,7 @@ $option("--prefilter", $search.prefilter)
             <assert_command>
                 <has_text text="--retrain 3"/>
                 <has_text text="--threshold 55.0"/>
+                <has_text text="--prefilter=30"/>
                 <has_text text="--uncertainty 2.0"/>
                 <has_text text="--compact-accuracy 65.0"/>
                 <has_text text="--dimensionality=2000"/>
@@ -153,7 +156,6 @@ $option("--prefilter", $search.prefilter)
             <param name="size" value="3"/>
             <section name="search">
                 <param name="direction" value="forward"/>
-                <param name="prefilter" value="20"/>
             </section>
             <section name="validation">
                 <conditional name="splits">
@@ -174,7 +176,6 @@ $option("--prefilter", $search.prefilter)
             </output>
             <assert_command>
                 <has_text text="--direction forward"/>
-                <has_text text="--prefilter=20"/>
                 <has_text text="--seed 7"/>
             </assert_command>
         </test>

@@ -80,8 +80,7 @@
                 <param name="covariates" value="age,gender"/>
                 <param name="permutations" value="3"/>
             </section>
-            <param name="extras" value="folds"/>
-            <output name="folds" ftype="tsv">
+            <output name="groups" ftype="tsv">
                 <assert_contents>
                     <has_n_lines n="3"/>
                     <has_text text="sim_north"/>

@@ -87,8 +87,8 @@ $validation.independent_panel
     <xml name="extras">
         <param name="extras" type="select" multiple="true" optional="true" display="checkboxes" label="More outputs">
             <yield/>
-            <option value="predictions">Each sample's held-out prediction</option>
-            <option value="folds">The scores of each held-out fold</option>
+            <option value="predictions">Each sample's held-out prediction, averaged over repeats</option>
+            <option value="folds">Every held-out prediction, by repeat and fold</option>
         </param>
     </xml>
     <xml name="extra" tokens="name,title">
@@ -100,7 +100,10 @@ $validation.independent_panel
         <expand macro="tsv" name="tuning" title="tuning">
             <filter>"," in f"{vectors['dimensionality']}{vectors['levels']}"</filter>
         </expand>
-        <expand macro="extra" name="folds" title="fold scores"/>
+        <expand macro="tsv" name="groups" title="scores by group">
+            <filter>validation["splits"]["scheme"] == "groups"</filter>
+        </expand>
+        <expand macro="extra" name="folds" title="predictions by fold"/>
         <expand macro="extra" name="predictions" title="held-out predictions"/>
         <expand macro="summary_output"/>
         <data name="model" format="npz" from_work_dir="out/model.npz" label="${tool.name} on ${on_string}: model"/>

@@ -9,13 +9,13 @@ install_galaxy() {
     if ! cmp -s "$HARNESS/requirements.txt" "$ROOT/.gx/requirements.txt"; then
         echo "Installing Galaxy into .gx (1.6 GB)"
         python3 -m venv "$ROOT/.gx"
-        "$ROOT/.gx/bin/pip" install --quiet --requirement "$HARNESS/requirements.txt"
+        "$ROOT/.gx/bin/pip" install -qq --requirement "$HARNESS/requirements.txt"
         cp "$HARNESS/requirements.txt" "$ROOT/.gx/"
     fi
     if [ ! -x "$ROOT/.venv/bin/hdselect" ]; then
         echo "Installing hdselect into .venv"
         python3 -m venv "$ROOT/.venv"
-        "$ROOT/.venv/bin/pip" install --quiet "$ROOT[biom,xlsx,xgboost]"
+        "$ROOT/.venv/bin/pip" install -qq "$ROOT[biom,xlsx,xgboost]"
     fi
     . "$ROOT/.gx/bin/activate"
 }
