@@ -67,3 +67,15 @@ def test_a_bad_summary_is_named(run, tmp_path, content, message):
 
 def test_a_folder_without_a_summary(run, tmp_path):
     assert "holds no summary.json" in run("summarize", tmp_path, "-o", tmp_path, status=1).output
+
+
+def test_the_summaries_of_train_select_and_predict(run, simulated, tmp_path):
+    table, folders = simulated / "cohort.tsv", [tmp_path / name for name in "abc"]
+    run("train", table, "--repeats", 0, "--no-report", "-o", folders[0])
+    run("select", table, "--repeats", 1, "--no-report", "-o", folders[1])
+    run("predict", folders[1] / "model.npz", simulated / "new_cohort.tsv", "-o", folders[2])
+    run("summarize", *folders, "--no-report", "-o", tmp_path)
+    rows = read(tmp_path)
+    assert list(rows["command"]) == ["train", "select", "predict"]
+    assert list(rows["held_out_auc"] > 0.7) == [False, True, True]
+    assert list(rows.columns[rows.iloc[1].isna()]) == ["p_value"]

@@ -1,8 +1,8 @@
 """The names of the learners that `compare` runs. The help imports this, so it stays light."""
 
 LEARNERS = {
-    "adaptive": "hdselect, adaptive",
-    "published": "hdselect, published",
+    "adaptive": "hdselect adaptive",
+    "published": "hdselect published",
     "forest": "Random forest",
     "tree": "Decision tree",
     "svm": "Linear SVM",

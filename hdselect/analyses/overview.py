@@ -1,4 +1,4 @@
-"""`summarize`: many runs' summaries as one table."""
+"""Many runs' summaries as one table."""
 
 import json
 from collections.abc import Sequence
@@ -8,7 +8,6 @@ from typing import Any
 import pandas as pd
 
 from hdselect.errors import DataError
-from hdselect.output import results_folder, write_tsv
 
 SUMMARY_FORMAT = 1
 TEXT, WHOLE, NUMBER, FLAG = (str,), (int,), (int, float), (bool,)
@@ -38,27 +37,6 @@ COLUMNS: dict[str, tuple[tuple[str | int, ...], tuple[type, ...]]] = {
     "seconds": (("seconds",), NUMBER),
 }
 DTYPES: dict[tuple[type, ...], str] = {WHOLE: "Int64", NUMBER: "float64", FLAG: "boolean"}
-
-
-def run_summarize(
-    summaries: Sequence[Path], output: Path, name: str | None, no_report: bool
-) -> list[str]:
-    """Write summary.tsv and its figure, and return the lines to print."""
-    files = [path / "summary.json" if path.is_dir() else path for path in summaries]
-    runs = overview(files)
-    scored = runs["held_out_accuracy"].notna().sum()
-    headline = (
-        f"Runs with a held-out score: {scored} of {len(runs)}. "
-        f"Better than chance: {runs['better_than_chance'].sum()}."
-    )
-    with results_folder(output, "summarize", files) as folder:
-        write_tsv(runs, folder / "summary.tsv")
-        if not no_report:
-            from hdselect.report.overview import overview_figure
-            from hdselect.report.style import save_figure
-
-            save_figure(overview_figure(runs, headline, name), folder, "summary")
-    return [headline]
 
 
 def overview(files: Sequence[Path]) -> pd.DataFrame:

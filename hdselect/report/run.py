@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from hdselect.metrics import comparable_parts
 from hdselect.report import parts
 from hdselect.report.style import (
     BLUE,
@@ -87,7 +88,7 @@ def _search(axes: Axes, path: pd.DataFrame, summary: dict[str, Any]) -> None:
     path = path.dropna(subset="score").sort_values("size")
     chosen = path[path["chosen"]]
     # Plain axes over log2(size): a log scale brings minor ticks and mathtext, and both are slow.
-    axes.plot(np.log2(path["size"]), path["score"], ".-", color=GREY, markersize=3, linewidth=1)
+    axes.plot(np.log2(path["size"]), path["score"], ".-", color=GREY, markersize=2.5, linewidth=0.7)
     size = summary["selection"]["size"]
     axes.plot(
         np.log2(chosen["size"]),
@@ -103,7 +104,7 @@ def _search(axes: Axes, path: pd.DataFrame, summary: dict[str, Any]) -> None:
     low, high = axes.get_ylim()
     span = max(high - low, 0.1)
     axes.set_ylim(high - 1.35 * span, high)  # room for the legend
-    levels = MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(*axes.get_ylim())
+    levels = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(*axes.get_ylim())
     axes.set_yticks([y for y in levels if max(0, high - 1.35 * span) <= y <= min(high, 1) + 1e-9])
     octaves = int(np.log2(max([size, *path["size"]])))
     ticks = range(0, octaves + 1, octaves // 5 + 1)
@@ -115,20 +116,18 @@ def _search(axes: Axes, path: pd.DataFrame, summary: dict[str, Any]) -> None:
 
 
 def roc_curves(folds: pd.DataFrame, name: str) -> np.ndarray:
-    """Sensitivity for one class at FALSE_POSITIVE_RATES, a row per held-out fold.
+    """Sensitivity for one class at FALSE_POSITIVE_RATES, a row per set that the AUC is taken in.
 
-    The area under the mean of the rows is the mean AUC. Folds are pooled within each repeat if
-    any of them lacks the class, or holds nothing else.
+    The area under the mean of the rows is the mean AUC.
     """
     is_case = (folds["label"] == name).to_numpy()
     scores = folds[f"probability_{name}"].to_numpy(float)
-    for keys in (["repeat", "fold"], ["repeat"]):
-        splits = list(folds.groupby(keys).indices.values())
-        mixed = [rows for rows in splits if 0 < is_case[rows].sum() < len(rows)]
-        if len(mixed) == len(splits):
-            break
-    curves = []
-    for rows in mixed:
+    numbers, curves = folds["fold"].to_numpy(), []
+    for rows in (
+        repeat[part]
+        for repeat in folds.groupby("repeat").indices.values()
+        for part in comparable_parts(is_case[repeat], numbers[repeat])
+    ):
         thresholds, rank = np.unique(-scores[rows], return_inverse=True)
         false, true = (
             np.cumsum(np.bincount(rank[side] + 1, minlength=len(thresholds) + 1)) / side.sum()
