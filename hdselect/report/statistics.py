@@ -74,7 +74,7 @@ def _volcano(
         title = f"Difference ({high} \N{MINUS SIGN} {low})"
     points = pd.DataFrame({"x": effect, "y": -np.log10(tested["p_value"].clip(lower=1e-300))})
     significant = tested["significant"]
-    _scatter(axes, points[~significant], color="#B5B5B5", markersize=3)
+    _scatter(axes, points[~significant], color="#B5B5B5", markersize=3, label="Not significant")
     for (name, colour), marker in zip(colours.items(), cycle(MARKERS)):
         higher = points[significant & (tested["higher_in"] == name)]
         _scatter(axes, higher, color=colour, marker=marker, label=f"Higher in {label(name, 12)}")
@@ -87,7 +87,7 @@ def _volcano(
         axes.legend(
             loc="lower left",
             bbox_to_anchor=(0, 1),
-            ncols=3,
+            ncols=3 if len(colours) < 5 else 4,
             borderaxespad=0,
             borderpad=0.1,
             handlelength=1,
