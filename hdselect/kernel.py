@@ -23,4 +23,4 @@ def summing_kernel(function: Callable[..., Any]) -> Any:
 
 def step(function: Callable[..., Any]) -> Any:
     """A part of a kernel: compiled into its callers, and never called from Python."""
-    return njit(**_OPTIONS | {"no_cpython_wrapper": True, "_nrt": False})(function)
+    return njit(**dict(_OPTIONS, no_cpython_wrapper=True, _nrt=False))(function)

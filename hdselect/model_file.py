@@ -72,7 +72,7 @@ class StoredModel:
         try:
             learner = Learner(**header["learner"] | {"jobs": jobs})
             fitted = Fitted(
-                METHODS[learner.method].load(arrays),
+                METHODS[learner.method].load(arrays, len(arrays["features"])),
                 arrays["features"],
                 header["temperature"],
                 Settings(**header["settings"] | {"jobs": learner.threads}),
@@ -82,7 +82,9 @@ class StoredModel:
             plain = {name: header[name] for name in _PLAIN}
             return cls(learner, fitted, fingerprints=arrays["fingerprints"], **plain)
         except (KeyError, TypeError, ValueError) as error:
-            raise DataError(f"{path} is a damaged hdselect model: bad or no {error}.") from error
+            raise DataError(
+                f"{path} is a damaged hdselect model ({error}). Train it again."
+            ) from error
 
 
 _PLAIN = ("classes", "n_features", "names", "positive", "profile")

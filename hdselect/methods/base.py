@@ -1,7 +1,7 @@
 """The interface that both methods offer, and the settings and results that pass through it."""
 
 from dataclasses import dataclass
-from typing import Protocol, Self
+from typing import Protocol
 
 import numpy as np
 
@@ -72,9 +72,6 @@ class Model(Protocol):
 
     def to_arrays(self) -> dict[str, np.ndarray]: ...
 
-    @classmethod
-    def from_arrays(cls, arrays: dict[str, np.ndarray]) -> Self: ...
-
 
 class Method(Protocol):
     """A method is a package with these names. `fold` gives each sample's inner fold."""
@@ -97,7 +94,8 @@ class Method(Protocol):
     ) -> tuple[Model, Trials, Search]:
         """Choose features, and fit a model that takes those alone."""
 
-    def load(self, arrays: dict[str, np.ndarray]) -> Model: ...
+    def load(self, arrays: dict[str, np.ndarray], n_features: int) -> Model:
+        """Raises ValueError if the arrays do not fit together: kernels check no bounds."""
 
 
 def trial_folds(fold: np.ndarray) -> list[np.ndarray]:

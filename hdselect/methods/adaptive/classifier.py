@@ -48,10 +48,13 @@ class AdaptiveModel:
         return {**own, "positions": self.vectors.positions, "signs": self.vectors.signs}
 
     @classmethod
-    def from_arrays(cls, arrays: dict[str, np.ndarray]) -> Self:
+    def from_arrays(cls, arrays: dict[str, np.ndarray], n_features: int) -> Self:
         classes = arrays["class_vectors"]
         vectors = BoundaryVectors(arrays["positions"], arrays["signs"], classes.shape[1])
         spacing = arrays["boundaries"], arrays["share"], arrays["scale"]
+        shapes = {array.shape for array in spacing}
+        if shapes != {(n_features, len(vectors.positions) / n_features)}:
+            raise ValueError("its arrays do not fit together")
         return cls(*spacing, vectors, classes, arrays["offsets"])
 
 

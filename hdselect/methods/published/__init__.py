@@ -51,6 +51,10 @@ def check(samples: int, searched_features: int, settings: Settings) -> None:
             f"The published search takes at most {defaults.MAX_SEARCH_SAMPLES:,} samples, not "
             f"{samples:,}. Use --method adaptive."
         )
+    if settings.device == "cuda":
+        from hdselect.methods.published.cuda import require_gpu
+
+        require_gpu()
 
 
 def fit(

@@ -57,10 +57,14 @@ class PublishedModel:
         }
 
     @classmethod
-    def from_arrays(cls, arrays: dict[str, np.ndarray]) -> Self:
+    def from_arrays(cls, arrays: dict[str, np.ndarray], n_features: int) -> Self:
         levels = LevelVectors(arrays["base"], arrays["flips"])
         low, high = arrays["range"].tolist()
-        return cls(Encoder(levels, low, high, arrays["rotations"]), arrays["class_vectors"])
+        rotations, classes = arrays["rotations"], arrays["class_vectors"]
+        inside = np.isin(np.append(rotations, levels.flips), np.arange(classes.shape[1])).all()
+        if not inside or (len(rotations), len(levels.base)) != (n_features, classes.shape[1]):
+            raise ValueError("its arrays do not fit together")
+        return cls(Encoder(levels, low, high, rotations), classes)
 
 
 def train(
