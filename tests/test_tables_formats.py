@@ -115,8 +115,10 @@ def test_humann(save, corner):
     [
         "name,taxonomy_id,taxonomy_lvl,a_num,a_frac,b_num,b_frac\n"
         "x,5,G,50,.3,200,1\ny,6,G,150,.7,0,0\n",
+        ",a,b,Kingdom,Phylum,Class\nx,50,200,B,P,C\ny,150,0,B,P,NA\n",
         "label,Group,numOtus,x,y,\n0.03,a,2,50,150,\n0.03,b,2,200,0,\n0.05,a,1,200,\n",
-        "# Constructed from biom file\n#OTU ID,a,b,taxonomy\nx,50.0,200.0,k__B; g__G\ny,150.0,0.0,k__B\n",
+        "# Constructed from biom file\n"
+        "#OTU ID,a,b,taxonomy\nx,50.0,200.0,k__B; g__G\ny,150.0,0.0,k__B\n",
     ],
 )
 def test_counts_become_percent(save, text):
@@ -302,7 +304,7 @@ def test_real_files(real_data):
             "--metadata mothur/schubert.metadata.tsv --label disease_stat --encoding latin-1",
             {"Case": 94, "DiarrhealControl": 89, "NonDiarrhealControl": 155},
         ),
-        ("geo/GSE51280_series_matrix.txt.gz", "--label clinicalbenefit", None),
+        ("geo/GSE51280_series_matrix.txt.gz", "--label clinicalbenefit", {"0": 12, "1": 12}),
         ("lefse/hmp_aerobiosis.txt", "", {"High_O2": 30, "Low_O2": 10, "Mid_O2": 15}),
     ],
 )

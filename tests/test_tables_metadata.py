@@ -35,6 +35,7 @@ def labelled(*labels, heading="class"):
         "#SampleID\ttype\tstate\ns2\tsample\tb\ns1\tblank\ta\ns3\tsample\tc\n",
         "# by me, today\nbarcode,state\ns3,c\ns1,a\ns2,b\n",
         "# by me, today\nid,state\ns3,c\ns1,a\ns2,b\n",
+        "Study 3, final\nid,state\ns3,c\ns1,a\ns2,b\n",
         "sample,s2,s3,s1\nage,1,2,3\nstate,b,c,a\n",
         '"age" "state"\n"s3" 1 "c"\n"s1" 2 "a"\n"s2" 3 "b"\n',
         '"age","state"\n"s3",1,"c"\n"s1",2,"a"\n"s2",3,"b"\n',
@@ -101,6 +102,10 @@ def test_zero_and_one_are_classes(read, heading):
     assert (table.features, table.labels.tolist(), table.positive) == (["g"], ["0", "1", "1"], "1")
     relabelled = read(labelled(0, 1, heading=heading), "id,state\ns0,a\ns1,b\n", label="state")
     assert relabelled.features == ["g"]
+
+
+def test_a_column_called_label_is_kept_as_typed(read):
+    assert read(labelled("0.5", "007", heading="label")).labels.tolist() == ["0.5", "007"]
 
 
 def test_a_numeric_last_column_is_a_feature_unless_named(read):

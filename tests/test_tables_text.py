@@ -93,8 +93,10 @@ def test_named_separator_and_encoding(read):
 
 def workbook(rows):
     book, content = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["A cover sheet"])
+    sheet = book.create_sheet()
     for row in rows:
-        book.active.append(row)
+        sheet.append(row)
     book.save(content)
     return content.getvalue()
 
@@ -146,9 +148,11 @@ def test_workbook_and_parquet_as_table_and_metadata(read, tmp_path):
         ("id,sex,class\na,f,case\nb,m,control\n", "--metadata"),
         (CLEAN.partition("\n")[0], "no row below"),
         ("", "no table"),
+        ('!Sample_title\t"a"\n"ID_REF"\t"GSM1"\n!series_matrix_table_end\n', "no row below"),
+        ("taxonomy_lvl,a_num,name\nG,5,x\n", "Bracken"),
         ("cg1\t0.5\ncg2\tfailed\ncg3\t0.1\n", "line 2, column 2.*'failed'"),
         ("id,a,b\ncg1,1,2\ncg2,3,4\ncg3,low,low\n", "line 4, column 2.*'low'"),
-        ("id,label\na,0\nb,1\n", "no features"),
+        ("id,group\na,0\nb,1\n", "no features"),
         (SAVED["gzip"][:-12], "cut short"),
         (SAVED["bzip2"][:20] + b"damage" * 9, "damaged"),
         (b"PAR1 and no more", "Parquet"),
@@ -186,6 +190,7 @@ def test_ids_stay_as_typed(read):
     [
         ("id,a,b\nx,1,2\ny,3,4\n", {"samples_in": "rows"}, ["x", "y"]),
         ("id,a,b\nx,1,2\ny,3,4\n", {"samples_in": "columns"}, ["a", "b"]),
+        ("Genes, final\ngene,a,b\nx,1,2\ny,3,4\n", {}, ["a", "b"]),
         (",a,b\ncg01,1,2\ncg02,3,4\n", {}, ["a", "b"]),
         ("gene,a,b,description\nx,1,2,kinase\ny,3,4,ligase\n", {}, ["a", "b"]),
         (

@@ -4,6 +4,8 @@ import io
 import json
 from typing import Any
 
+import numpy as np
+
 from hdselect.errors import DataError, import_extra
 from hdselect.tables.matrix import precision
 from hdselect.tables.sheet import Sheet, refuse_large
@@ -22,7 +24,7 @@ def read_biom(content: bytes) -> Sheet:
         else:
             table = biom.Table.from_json(json.loads(content))
     except (
-        *(OSError, ValueError, LookupError, TypeError, RuntimeError),
+        *(OSError, ValueError, LookupError, TypeError, RuntimeError, OverflowError),
         biom.exception.BiomException,
     ) as error:
         raise DataError(f"this is a damaged BIOM table, or not one at all ({error}).") from error
@@ -30,6 +32,8 @@ def read_biom(content: bytes) -> Sheet:
     refuse_large(len(samples), len(features))
     if not samples or not features:
         raise DataError("this BIOM table is empty.")
+    if np.isinf(table.matrix_data.data).any():
+        raise DataError("this BIOM table holds an infinite value.")
     matrix = table.matrix_data.astype(precision(len(samples) * len(features))).toarray().T
     described, annotations = (_fields(table.metadata(axis=axis) or ()) for axis in AXES)
     sheet = Sheet(matrix, samples, features, described, profiler=True)

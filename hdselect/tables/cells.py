@@ -10,7 +10,7 @@ from statistics import median_high
 from typing import NamedTuple
 
 from hdselect.errors import DataError, OptionError, listing
-from hdselect.tables.vocabulary import ANY_ID, word
+from hdselect.tables.vocabulary import ANY_ID, HEADINGS, word
 
 MISSING = {"", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "null", "NULL"}
 NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
@@ -112,6 +112,10 @@ def has_numbers(cells: Iterable[str]) -> bool:
     return any(map(NUMBER.fullmatch, cells))
 
 
+def has_id(row: Row) -> bool:
+    return any(word(cell) in HEADINGS for cell in row.cells[:100] if cell)
+
+
 def find_header(rows: list[Row]) -> tuple[Row | None, Row]:
     """The first row that is neither title nor comment, and a `#` line that could head it."""
     body = [row for row in rows if not row.is_comment] or rows
@@ -127,6 +131,11 @@ def find_header(rows: list[Row]) -> tuple[Row | None, Row]:
 
     # R leaves the first name out of its header.
     first = next((row for row in body if spans(row, width - 1)), body[0])
+    second = next((row for row in body if row.line > first.line), None)
+    if second and word(second.cells[0]) in HEADINGS - {""} and not has_numbers(second.cells):
+        # A title with a comma in it can be as wide as a narrow table.
+        is_title = first.width < second.width or (first.width < 4 and not has_id(first))
+        first = second if is_title else first
     above = [
         row
         for row in rows

@@ -145,6 +145,7 @@ def _find_samples(layout: Layout, body: Body, names: list[str], reading: Reading
         yield listed(ids), listed(names)
         yield len(reading.known_features & {*names}), len(reading.known_features & {*ids})
         yield reading.label in layout.names, reading.label in ids
+        yield False, len(texts.keys() & set(taxa.RANKS)) > 2
         yield bool(texts.keys() & vocabulary.CLASS), bool(texts.keys() & vocabulary.ANNOTATION)
         yield _like_features(names[:EDGE]), _like_features(ids[:EDGE])
         yield False, corner in vocabulary.FEATURE_ID
@@ -201,6 +202,7 @@ def _samples_in_columns(layout: Layout, body: Body, names: list[str], places: li
     texts = {word(layout.names[p]): v for p, v in zip(layout.text_columns, body.texts, strict=True)}
     if lineages := taxa.lineage_column(texts):
         sheet.lineages = dict(zip(body.ids, lineages, strict=True))
+        layout.profiler |= taxa.are_taxa(lineages)
     if levels := set(texts.get("taxonomylvl", ())):
         sheet.rank = taxa.RANK_OF_LETTER.get(min(levels).lower())
     return sheet
@@ -210,7 +212,7 @@ def _class_among(names: list[str]) -> str | None:
     """The name that says it is the class, or else the first that can be."""
     never = vocabulary.SUBJECT | vocabulary.ANNOTATION | vocabulary.ANY_ID
     names = [name for name in names if word(name) not in never]
-    called_so = [name for name in names if word(name) in ("label", "class")]
+    called_so = [name for name in names if word(name) in vocabulary.SURELY_CLASS]
     return next(iter(called_so or names), None)
 
 

@@ -20,7 +20,7 @@ from hdselect import defaults
 from hdselect.errors import DataError
 from hdselect.tables import vocabulary
 from hdselect.tables.cells import MISSING, NUMBER, Row, column_names, find_header, has_numbers
-from hdselect.tables.vocabulary import word
+from hdselect.tables.vocabulary import HEADINGS, word
 
 # 12, but also 1,234.5, <0.1, 5%, inf and #DIV/0!: a fault among numbers, never a class.
 MEANT_AS_NUMBER = re.compile(
@@ -30,7 +30,6 @@ THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 # Text is looked for in this many columns at each end. Further in, it is a fault.
 EDGE = 200
 ID_ANYWHERE = vocabulary.SAMPLE_ID | vocabulary.PROFILER - {"classification"}
-HEADINGS = vocabulary.ANY_ID | vocabulary.FEATURE_ID
 
 
 @dataclass
@@ -127,7 +126,9 @@ def _name_columns(
     text |= {layout.id_column, *range(first + (words[first] in vocabulary.ANY_ID))}
     if label in names:
         text.add(names.index(label))
-    if words[last] in vocabulary.CLASS and not has_numbers(_column(body, last)):
+    if words[last] in vocabulary.SURELY_CLASS or (
+        words[last] in vocabulary.CLASS and not has_numbers(_column(body, last))
+    ):
         text.add(last)
     # Rows of text, such as LEfSe's classes, say nothing about the columns.
     numeric = [row for row in body if has_numbers(row.cells[1:])] or body
@@ -154,11 +155,13 @@ def _apply_format(layout: Layout, rows: list[Row], body: list[Row], samples_in: 
         layout.samples_in, layout.profiler, layout.per_sample = "columns", True, True
     elif "taxonomylvl" in words.values():
         counts = [place for place in layout.number_columns if names[place].endswith("_num")]
-        layout.number_columns = counts or layout.number_columns
+        if not counts or corner != "name":
+            raise DataError("Bracken's table should start with `name`, and have `_num` columns.")
+        layout.number_columns = counts
         layout.names = [name.removesuffix("_num") for name in names]
         layout.samples_in, layout.profiler = "columns", True
     elif samples_in != "rows" and (
-        words[1] == "betavalue" or (len(names) == 2 and words[1] in vocabulary.SAMPLE_VALUE)
+        words.get(1) == "betavalue" or (len(names) == 2 and words[1] in vocabulary.SAMPLE_VALUE)
     ):
         layout.number_columns, layout.text_columns = [1], []
         layout.samples_in, layout.per_sample = "columns", True

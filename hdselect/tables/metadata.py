@@ -10,16 +10,16 @@ import pandas as pd
 from hdselect.errors import DataError, listing
 from hdselect.tables.cells import (
     MISSING,
-    Row,
     column_names,
     find_header,
     find_separator,
+    has_id,
     read_head,
     refuse_duplicates,
     split_rows,
 )
 from hdselect.tables.source import open_source
-from hdselect.tables.vocabulary import ANY_ID, SAMPLE_ID, sample_name, word
+from hdselect.tables.vocabulary import SAMPLE_ID, sample_name, word
 
 
 @dataclass
@@ -99,7 +99,7 @@ def read_metadata(
         separator = source.separator or find_separator(head)
         rows = list(split_rows(chain(head, source.lines), separator))
         comment, header = find_header(rows)
-        if comment and label not in header.cells and (_has_id(comment) or not _has_id(header)):
+        if comment and label not in header.cells and (has_id(comment) or not has_id(header)):
             header = comment
         body = [row for row in rows if row.line > header.line]
         body = [row for row in body if not row.cells[0].startswith("#q2:")]
@@ -114,10 +114,6 @@ def read_metadata(
                 raise DataError(f"a quotation mark on line {row.line:,} is never closed.")
     cells = [(row.cells + [""] * len(names))[: len(names)] for row in body]
     return Metadata(path, [names, *cells], id_column, strip_suffix)
-
-
-def _has_id(row: Row) -> bool:
-    return any(word(cell) in ANY_ID for cell in row.cells if cell)
 
 
 def text_frame(columns: dict[str, list[str]], samples: list[str]) -> pd.DataFrame:

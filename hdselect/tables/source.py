@@ -109,7 +109,7 @@ def _workbook_lines(content: bytes) -> Iterator[str]:
         # New versions ask for a choice about merged cells, which old ones do not offer.
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             sheets = map(book.get_sheet_by_name, book.sheet_names)
-            sheet = next((sheet for sheet in sheets if sheet.height), None)
+            sheet = next((sheet for sheet in sheets if min(sheet.height, sheet.width) > 1), None)
     except calamine.CalamineError as error:
         raise DataError(
             f"this is a damaged workbook, or an archive to unpack ({error})."

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 
@@ -71,6 +71,8 @@ def lineage_column(texts: dict[str, list[str]]) -> list[str]:
         for letter, rank in RANK_OF_LETTER.items()
         if rank in texts
     ]
+    if len(columns) < 3:  # metabolites have a class and a family too
+        return []
     return ["|".join(filter(None, names)) for names in zip(*columns, strict=True)]
 
 
@@ -145,13 +147,10 @@ def _drop_non_features(sheet: Sheet) -> None:
     names = sheet.features
     known = set(names)
     rest = np.array([bool(NOT_FEATURES.match(name)) for name in names])
-    totals = [PER_SPECIES.sub("", name) for name in names]
-    shares = np.array(
-        [
-            total != name and total in known and "|" not in total and not is_taxon(name)
-            for name, total in zip(names, totals, strict=True)
-        ]
-    )
+    totals = [name if is_taxon(name) else PER_SPECIES.sub("", name) for name in names]
+    shares = np.array([t != name and "|" not in t for name, t in zip(names, totals, strict=True)])
+    # A table of shares alone counts nothing twice.
+    shares &= not known.isdisjoint(compress(totals, shares))
     if shares.any():
         sheet.notes.append(f"Kept the community totals, without {shares.sum():,} rows per species.")
     if (rest & ~shares).any():

@@ -11,8 +11,9 @@ SUBJECT = {
     for who in ("subject", "patient", "participant", "individual", "donor")
     for end in ("", "id")
 }
-CLASS = {
-    *("label", "labels", "class", "classes", "group", "target", "status", "diagnosis"),
+SURELY_CLASS = {"label", "class"}
+CLASS = SURELY_CLASS | {
+    *("labels", "classes", "group", "target", "status", "diagnosis"),
     *("outcome", "condition", "studycondition", "disease", "phenotype", "casecontrol"),
 }
 
@@ -24,6 +25,7 @@ FEATURE_ID = PROFILER | {
     *("feature", "features", "featureid", "gene", "genes", "geneid", "genename", "genesymbol"),
     *("pathway", "taxon", "taxa", "taxonomy", "clade", "species", "otu", "asv", "asvid"),
 }
+HEADINGS = ANY_ID | FEATURE_ID
 FEATURE_NAME = re.compile(r"(cg|ens[a-z]*[gt]|z?otu|asv|uniref)_?\d", re.IGNORECASE)
 
 # Columns that describe a feature, and so are neither samples nor classes.
