@@ -50,7 +50,7 @@ def run_compare(
         if splits:
             notes.append(
                 f"Validation: {scheme.describe(splits, cohort.group_column)}, the same for every "
-                "learner. Each chose its features and their number within the training folds."
+                "learner. Each chose its panel within the training folds."
             )
         notes += table.notes
         if not no_report:
