@@ -82,6 +82,8 @@ def run_workflow(page: Page, workflow: str) -> str:
             field.locator(".multiselect").click()
             field.locator(".multiselect__option", has_text=name).click()
     screenshot(page, "workflow")
+    page.fill('[data-label="Strata columns"] input', "")
+    page.wait_for_timeout(1000)  # the form takes up typed text after a pause
     with page.expect_response(
         lambda reply: reply.url.endswith("/invocations") and reply.request.method == "POST"
     ) as started:
@@ -92,8 +94,9 @@ def run_workflow(page: Page, workflow: str) -> str:
 def view_workflow_report(page: Page, invocation: str) -> None:
     page.goto(f"{URL}/workflows/invocations/report?id={invocation}")
     expect_drawn(page.locator("#center img[src*=display]"), 5)
-    for text in ["Simulated_marker", "senior.presence", "Random forest"]:
+    for text in ["Simulated_marker", "all.presence", "Random forest"]:
         expect(page.locator("#center table", has_text=text).first).to_be_visible()
+    expect(page.locator("#center")).not_to_contain_text("female.presence")
     expect(page.locator("#center .alert-danger")).to_have_count(0)
     page.get_by_text("The published method, in every stratum").evaluate("e => e.scrollIntoView()")
     screenshot(page, "workflow-report")

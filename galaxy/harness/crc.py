@@ -13,8 +13,17 @@ RESULTS = Path(os.environ["STATE"]) / "command-line"
 
 def hdselect(command: str, name: str, *arguments: object) -> Path:
     output = RESULTS / command / name
-    line = [ROOT / ".venv/bin/hdselect", command, *arguments, "--quiet", "-o", output]
-    subprocess.run([str(part) for part in line], check=True)
+    line = [
+        ROOT / ".venv/bin/python",
+        "-m",
+        "hdselect",
+        command,
+        *arguments,
+        "--quiet",
+        "-o",
+        output,
+    ]
+    subprocess.run([str(part) for part in line], check=True, cwd=ROOT)
     return output
 
 
