@@ -5,7 +5,7 @@ import pytest
 
 from hdselect.learner import Learner
 from hdselect.methods import adaptive
-from hdselect.methods.adaptive import elimination, ridge
+from hdselect.methods.adaptive import ridge, size
 from hdselect.methods.adaptive.evidence import Evidence
 from hdselect.methods.adaptive.levels import fit_levels
 from hdselect.methods.base import Settings
@@ -129,8 +129,21 @@ def test_a_rare_class_is_still_predicted():
 
 
 def test_size_follows_clear_evidence_and_is_steady_without_it():
-    sizes = np.array(elimination.SIZES)
+    sizes = np.array(size.SIZES)
+
+    def chosen(n, aucs, alike):
+        y = np.arange(n) % 2
+        scores = np.tile(np.eye(2)[y] - 0.5, (len(sizes), 1, 1))
+        scores[0, 1:] *= 1 if alike else 1e-3
+        return size.choose_size(sizes, aucs, scores, y, 1)
+
     early_peak = 0.72 - 0.005 * np.log2(sizes)
-    assert elimination.choose_size(sizes, early_peak, np.array([2000, 2000]), 1) == 1
-    assert 16 <= elimination.choose_size(sizes, early_peak, np.array([24, 24]), 1) <= 45
-    assert elimination.choose_size(sizes, np.ones(len(sizes)), np.array([24, 24]), 1) == 1
+    assert chosen(4000, early_peak, alike=False) == chosen(48, early_peak, alike=True) == 1
+    assert 16 <= chosen(48, early_peak, alike=False) <= 45
+
+
+def test_a_perfect_auc_does_not_excuse_errors():
+    sizes, y = np.array(size.SIZES), np.arange(100) % 2
+    scores = np.tile(np.eye(2)[y] - 0.5, (len(sizes), 1, 1))
+    scores[sizes < 4, :20] *= -1
+    assert 4 <= size.choose_size(sizes, np.ones(len(sizes)), scores, y, 1) <= 11

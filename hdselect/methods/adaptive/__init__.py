@@ -7,9 +7,10 @@ import numpy as np
 from hdselect import defaults
 from hdselect.errors import OptionError
 from hdselect.methods.adaptive.classifier import AdaptiveModel, fit_model, held_out_scores
-from hdselect.methods.adaptive.elimination import choose_size, panel_sizes, rank_features
+from hdselect.methods.adaptive.elimination import rank_features
 from hdselect.methods.adaptive.evidence import Evidence
 from hdselect.methods.adaptive.levels import fit_levels
+from hdselect.methods.adaptive.size import choose_size, panel_sizes
 from hdselect.methods.base import Search, Settings, Step, Trials
 from hdselect.metrics import auc
 from hdselect.parallel import thread_map
@@ -81,7 +82,7 @@ def search(
     aucs = np.array([auc(samples.y, row, fold) for row in scores])
     accuracies = (scores.argmax(axis=2) == samples.y).mean(axis=1)
     path = [Step(*step) for step in zip(panels, aucs.tolist(), accuracies.tolist(), strict=True)]
-    size = settings.size or choose_size(sizes, aucs, samples.class_sizes, settings.uncertainty)
+    size = settings.size or choose_size(sizes, aucs, scores, samples.y, settings.uncertainty)
     chosen = int(sizes.searchsorted(size))
     panel = panels[chosen]
     model = fit_model(boundaries[panel], codes[panel], samples, evidence.keep(panel), settings)

@@ -1,21 +1,16 @@
-"""Ranking features by what they add to the separation of the classes, and choosing a panel size."""
+"""Ranking features by what they add to the separation of the classes."""
 
 import numpy as np
 
 from hdselect.methods.adaptive import ridge
 from hdselect.methods.adaptive.encoder import encode_apart
 from hdselect.methods.adaptive.evidence import Evidence
-from hdselect.methods.base import Settings, within
+from hdselect.methods.base import Settings
 from hdselect.samples import Samples
 
 POOL = 256  # features are dropped on their own evidence down to this many, and refitted after that
-PENALTY = 5.0
+PENALTY = 3.0
 ROUND_SHARE = 0.2
-SIZES = (1, 2, 3, 4, 6, 8, 11, 16, 23, 32, 45, 64, 91, 128)
-# Where inner folds are too noisy to tell, the size leans towards this one.
-USUAL_SIZE = 40
-LEAN = 1.5
-SMOOTHING = 0.7  # octaves
 
 
 def rank_features(
@@ -76,25 +71,3 @@ def _pulls(encoded: np.ndarray, targets: np.ndarray) -> np.ndarray:
 def _best_first(gains: np.ndarray) -> np.ndarray:
     # Rounded, so that identical features tie and go by name.
     return np.argsort(-(gains / max(np.abs(gains).max(), 1e-30)).round(5), kind="stable")
-
-
-def panel_sizes(n_features: int, settings: Settings) -> np.ndarray:
-    """The sizes that inner folds score."""
-    smallest = min(settings.min_features, n_features)
-    wanted = [*SIZES, smallest, settings.size or smallest]
-    return np.unique(np.clip(wanted, smallest, n_features))
-
-
-def choose_size(
-    sizes: np.ndarray, aucs: np.ndarray, class_sizes: np.ndarray, uncertainty: float
-) -> int:
-    """The smallest size whose smoothed inner AUC is within the uncertainty of the best."""
-    octaves = np.log2(sizes)
-    nearness = np.exp(-0.5 * ((octaves[:, None] - octaves) / SMOOTHING) ** 2)
-    smooth = nearness @ aucs / nearness.sum(axis=1)
-    # The sampling variance of the best AUC: large for few samples or a weak signal.
-    best = min(smooth.max(), 1.0)
-    variance = best * (1 - best) * 2 * np.mean(1 / class_sizes[class_sizes > 0]) / 3
-    distance = (octaves - np.log2(USUAL_SIZE)) ** 2
-    merit = smooth - LEAN * variance * (distance - distance.min())
-    return int(sizes[within(merit, merit.max(), uncertainty).argmax()])
