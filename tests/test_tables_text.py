@@ -17,7 +17,7 @@ import pytest
 
 from hdselect import defaults, read_table
 from hdselect.errors import DataError, OptionError
-from hdselect.tables import matrix, numbers
+from hdselect.tables import matrix, source
 
 CLEAN = "id\tg1\tg2\tclass\na\t1.5\t-2\tcase\nb\t0.25\t3\tcontrol\nc\t4\t1e-3\tcase\n"
 VALUES = [[1.5, -2], [0.25, 3], [4, 0.001]]
@@ -221,7 +221,7 @@ def random_name(rng, number):
 @pytest.mark.parametrize("seed", range(150))
 def test_random_tables_survive_random_dialects(tmp_path, monkeypatch, seed):
     rng = np.random.default_rng(seed)
-    monkeypatch.setattr(numbers, "BLOCK_CHARACTERS", rng.choice([1, 200, 10**6]))
+    monkeypatch.setattr(source, "BLOCK_CHARACTERS", rng.choice([1, 200, 10**6]))
     height, width = rng.integers(3, 12), rng.integers(2, 9)
     values = rng.normal(size=(height, width)) * 10.0 ** rng.integers(-8, 9, (height, width))
     values[rng.random(values.shape) < 0.1] = np.nan
@@ -269,7 +269,7 @@ def test_random_tables_survive_random_dialects(tmp_path, monkeypatch, seed):
 
 
 def test_a_fault_in_a_late_block_has_its_line(read, monkeypatch):
-    monkeypatch.setattr(numbers, "BLOCK_CHARACTERS", 100)
+    monkeypatch.setattr(source, "BLOCK_CHARACTERS", 100)
     lines = [f"s{n},1,{'?' if n == 700 else 2}\n" for n in range(900)]
     with pytest.raises(DataError, match="line 703, column 3"):
         read("# note\nsample,a,b\n" + "".join(lines))
@@ -286,7 +286,7 @@ def test_limits(read, monkeypatch, limit):
 def test_a_large_table_is_held_once_as_float32(tmp_path, monkeypatch, samples_in):
     monkeypatch.setattr(matrix, "FLOAT64_CELLS", 10_000)
     monkeypatch.setattr(matrix, "PIECE_CELLS", 10_000)
-    monkeypatch.setattr(numbers, "BLOCK_CHARACTERS", 50_000)
+    monkeypatch.setattr(source, "BLOCK_CHARACTERS", 50_000)
     monkeypatch.setattr("hdselect.tables.cells.HEAD_CHARACTERS", 10_000)
     values = np.random.default_rng(0).integers(0, 1000, (1000, 2000)) / 1000
     frame = pl.DataFrame(values if samples_in == "rows" else values.T)

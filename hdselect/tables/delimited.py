@@ -18,7 +18,7 @@ from hdselect.tables.layout import EDGE, Layout, recognise
 from hdselect.tables.matrix import whole_numbers
 from hdselect.tables.numbers import TEXT_ROWS, Body, read_body, refuse_row
 from hdselect.tables.sheet import Sheet, refuse_large
-from hdselect.tables.source import Source, open_source
+from hdselect.tables.source import Source, blocks_of, open_source
 from hdselect.tables.vocabulary import word
 
 PREPARED = re.compile(r"sample_id_microbiome(?:_depth_(\d+)_seed_(\d+))?")
@@ -79,9 +79,11 @@ def _read_lines(source: Source, path: Path, reading: Reading) -> Sheet:
     )
     if layout.per_sample:
         layout.names[layout.number_columns[0]] = vocabulary.sample_name(path)
-    lines: Iterator[str] = chain(head[layout.first_line - 1 :], source.lines)
+    first = iter(head[layout.first_line - 1 :])
     if layout.only_prefix:
-        lines = _first_label(lines, layout)
+        blocks = blocks_of(_first_label(chain(first, source.lines), layout))
+    else:
+        blocks = chain(blocks_of(first), blocks_of(source.lines))
 
     def wanted(names: list[str]) -> np.ndarray:
         mask = np.array([name in reading.known_features or name == reading.label for name in names])
@@ -94,7 +96,7 @@ def _read_lines(source: Source, path: Path, reading: Reading) -> Sheet:
         places = places[columns]
     elif reading.narrow:
         keep = wanted
-    body = read_body(lines, layout, keep, columns, reading.jobs, reading.progress)
+    body = read_body(blocks, layout, keep, columns, reading.jobs, reading.progress)
     names = [layout.names[place] for place in places.tolist()]
     if (reading.samples_in or _find_samples(layout, body, names, reading)) == "rows":
         if keep:  # the rows that were dropped were samples

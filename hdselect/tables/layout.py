@@ -41,7 +41,6 @@ class Layout:
     text_columns: list[int] = field(default_factory=list)
     number_columns: list[int] = field(default_factory=list)
     decimal_comma: bool = False
-    missing: set[str] = field(default_factory=set)  # the spellings to expect: each costs time
     samples_in: str | None = None  # where the format settles it
     profiler: bool = False  # whether a microbiome profiler wrote it
     per_sample: bool = False  # one sample, known only by the name of its file
@@ -80,7 +79,6 @@ def recognise(
     _require_names(layout, body, id_column)
     cells = [cell for place in layout.number_columns[: 10 * EDGE] for cell in _column(body, place)]
     layout.decimal_comma = _has_decimal_commas(cells, separator)
-    layout.missing = MISSING.intersection(cells) - {""} or {"NA"}
     return layout
 
 

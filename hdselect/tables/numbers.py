@@ -1,14 +1,14 @@
 """The body of a delimited table, read in bounded blocks straight into one matrix."""
 
+import io
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from itertools import compress
+from itertools import compress, islice
 from typing import NoReturn
 
 import numpy as np
-import polars as pl
 
 from hdselect import defaults
 from hdselect.errors import DataError
@@ -16,8 +16,8 @@ from hdselect.progress import Progress
 from hdselect.tables.cells import COMMENT, MISSING, NUMBER, Row, has_numbers, split_rows
 from hdselect.tables.layout import MEANT_AS_NUMBER, Layout, too_large
 from hdselect.tables.matrix import GrowingMatrix
+from hdselect.tables.plain import parse_lines
 
-BLOCK_CHARACTERS = 1_000_000
 MOST_THREADS = 8  # one thread cuts the blocks, and cannot feed more
 # Classes and subjects may fill this many rows at the top of a table with samples in columns.
 TEXT_ROWS = 3
@@ -33,34 +33,8 @@ class Body:
     text_rows: list[tuple[int, Row]] = field(default_factory=list)  # after how many of `ids`
 
 
-def parse_numbers(
-    text: str, separator: str, decimal_comma: bool, missing: set[str]
-) -> np.ndarray | None:
-    """The cells of `text`, each ended by `separator`, or None if one is not a number.
-
-    Parsed as one long column, so that the time does not depend on the shape of the table.
-    """
-    if decimal_comma:
-        if "." in text:
-            return None
-        text = text.replace(",", ".")
-    try:
-        column = pl.read_csv(
-            text.encode(),
-            separator="\x01",
-            eol_char=separator,
-            has_header=False,
-            schema={"number": pl.Float64},
-            quote_char=None,
-            null_values=sorted(missing),
-        )
-    except pl.exceptions.PolarsError:
-        return None
-    return column.to_series().to_numpy()
-
-
 def read_body(
-    lines: Iterable[str],
+    blocks: Iterable[str],
     layout: Layout,
     keep: Callable[[list[str]], np.ndarray] | None,
     columns: np.ndarray | None,
@@ -72,7 +46,7 @@ def read_body(
     matrix = GrowingMatrix(width if columns is None else int(columns.sum()))
     whole = Body(np.empty(0), [], [[] for _ in layout.text_columns])
     count = 0
-    for body in progress(_parsed(lines, layout, jobs), None, "Reading blocks"):
+    for body in progress(_parsed(blocks, layout, jobs), None, "Reading blocks"):
         whole.text_rows += [(count + place, row) for place, row in body.text_rows]
         count += len(body.ids)
         short, long = sorted((count, width))
@@ -96,66 +70,39 @@ def read_body(
     return whole
 
 
-def _parsed(lines: Iterable[str], layout: Layout, jobs: int) -> Iterator[Body]:
+def _parsed(blocks: Iterable[str], layout: Layout, jobs: int) -> Iterator[Body]:
     """Parse a few blocks at a time, and yield them in order."""
-    jobs = min(jobs, MOST_THREADS)
-    places = layout.number_columns
-    side_by_side = places[-1] - places[0] + 1 == len(places)
-
-    def parse(first_line: int, block: list[str]) -> Body:
-        body = _parse_plain(block, layout) if side_by_side else None
-        return body or _parse_any(first_line, block, layout)
-
-    # Once glibc has freed a buffer this large, it reuses smaller ones instead of handing them back
-    # to the kernel after every block, which took a third of the time.
-    bytes(8 * BLOCK_CHARACTERS)
-    pending: deque[Future[Body]] = deque()
+    jobs, line = min(jobs, MOST_THREADS), layout.first_line
     with ThreadPoolExecutor(jobs) as pool:
-        for first_line, block in _blocks(lines, layout.first_line):
-            pending.append(pool.submit(parse, first_line, block))
-            if len(pending) > jobs:
-                yield pending.popleft().result()
+        started = ((block, pool.submit(_parse_plain, block, layout)) for block in blocks)
+        pending = deque(islice(started, jobs))
         while pending:
-            yield pending.popleft().result()
+            pending.extend(islice(started, 1))
+            block, parsing = pending.popleft()
+            body = parsing.result()
+            yield body or _parse_any(line, io.StringIO(block), layout)
+            line += len(body.ids) if body else block.count("\n")
 
 
-def _blocks(lines: Iterable[str], first_line: int) -> Iterator[tuple[int, list[str]]]:
-    block: list[str] = []
-    size = 0
-    for line in lines:
-        block.append(line)
-        size += len(line)
-        if size > BLOCK_CHARACTERS:
-            yield first_line, block
-            first_line, block, size = first_line + len(block), [], 0
-    if block:
-        yield first_line, block
-
-
-def _parse_plain(lines: list[str], layout: Layout) -> Body | None:
-    """The quick way, for even rows with text only at their ends. None if a line is unusual."""
+def _parse_plain(block: str, layout: Layout) -> Body | None:
+    """The quick way. None if a line is unusual."""
     separator, places = layout.separator, layout.number_columns
     before, width = places[0], len(places)
+    if places[-1] - before + 1 != width or not before:
+        return None
+    block = block if block.endswith("\n") else block + "\n"
     # Some programs end every line with a separator.
-    spare = max(0, lines[0].count(separator) + 1 - len(layout.names))
+    spare = int(block.endswith(separator + "\n"))
+    if spare:
+        spare = max(0, block.count(separator, 0, block.index("\n")) + 1 - len(layout.names))
     after = len(layout.names) - 1 - places[-1] + spare
-    middles, ends = [], []
-    for line in lines:
-        *left, middle = line.split(separator, before)
-        middle, *right = middle.rsplit(separator, after) if after else [middle.rstrip("\n")]
-        middles.append(middle)
-        ends.append(left + right)
-    if any(len(cells) != before + after for cells in ends):
+    mark = "," if layout.decimal_comma else "."
+    if not (parsed := parse_lines(block, separator, mark, before, width, after)):
         return None
-    # An infinity after each row shows where it ended, which is cheaper than counting its cells.
-    text = f"{separator}inf{separator}".join([*middles, ""])
-    numbers = parse_numbers(text, separator, layout.decimal_comma, layout.missing)
-    if numbers is None or len(numbers) != len(lines) * (width + 1):
-        return None
-    numbers = numbers.reshape(len(lines), width + 1)
-    if np.isinf(numbers).sum() != len(lines) or not np.isinf(numbers[:, -1]).all():
-        return None
-    texts = [list(map(_unquoted, cells)) for cells in zip(*ends, strict=True)]
+    numbers, columns = parsed
+    texts = [
+        list(map(_unquoted if '"' in "".join(cells) else str.strip, cells)) for cells in columns
+    ]
     if any('"' in "".join(cells) for cells in texts) or any(map(any, texts[len(texts) - spare :])):
         return None
     ids, *texts = (
@@ -164,7 +111,7 @@ def _parse_plain(lines: list[str], layout: Layout) -> Body | None:
     )
     if not all(ids) or any(name.startswith(COMMENT) for name in ids):
         return None
-    return Body(numbers[:, :-1], ids, texts)
+    return Body(numbers, ids, texts)
 
 
 def _unquoted(cell: str) -> str:
@@ -172,7 +119,7 @@ def _unquoted(cell: str) -> str:
     return cell[1:-1].strip() if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
 
 
-def _parse_any(first_line: int, lines: list[str], layout: Layout) -> Body:
+def _parse_any(first_line: int, lines: Iterable[str], layout: Layout) -> Body:
     """The slow way: quotes, comments, blank lines, rows of text, and saying where a fault is."""
     places, width = layout.number_columns, len(layout.names)
     rows: list[Row] = []
@@ -208,8 +155,28 @@ def _parse_any(first_line: int, lines: list[str], layout: Layout) -> Body:
 
 
 def _finite(text: str, count: int, layout: Layout) -> np.ndarray | None:
-    numbers = parse_numbers(text, "\t", layout.decimal_comma, MISSING)
-    return None if numbers is None or len(numbers) != count or np.isinf(numbers).any() else numbers
+    """The `count` cells of `text`, each ended by a tab, or None if one is not a finite number."""
+    import polars as pl
+
+    if layout.decimal_comma:
+        if "." in text:
+            return None
+        text = text.replace(",", ".")
+    try:
+        # As one long column, so that the time does not depend on the shape of the table.
+        column = pl.read_csv(
+            text.encode(),
+            separator="\x01",
+            eol_char="\t",
+            has_header=False,
+            schema={"number": pl.Float64},
+            quote_char=None,
+            null_values=sorted(MISSING),
+        )
+    except pl.exceptions.PolarsError:
+        return None
+    numbers = column.to_series().to_numpy()
+    return None if len(numbers) != count or np.isinf(numbers).any() else numbers
 
 
 def refuse_row(row: Row, layout: Layout) -> NoReturn:

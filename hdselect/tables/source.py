@@ -18,8 +18,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
 from hdselect.errors import DataError, OptionError, import_extra
 from hdselect.tables.cells import join_cells
 
@@ -27,6 +25,7 @@ UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh9": bz2.open, b"\xfd
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 HDF5 = b"\x89HDF"
 BUFFER = 1 << 18
+BLOCK_CHARACTERS = 1_000_000
 PARQUET_BATCH_CELLS = 2_000_000
 
 
@@ -37,6 +36,26 @@ class Source:
     lines: Iterator[str]
     separator: str | None = None  # known, where the lines were made here
     biom: bytes | None = None
+
+
+def blocks_of(lines: Iterator[str]) -> Iterator[str]:
+    """The remaining lines, many at a time."""
+    # Once glibc has freed a buffer this large, it reuses smaller ones instead of handing them back
+    # to the kernel after every block, which took a third of the time.
+    bytes(16 * BLOCK_CHARACTERS)
+    if isinstance(lines, io.TextIOWrapper):  # looking for every line's end would double the time
+        while block := lines.read(BLOCK_CHARACTERS):
+            yield block + lines.readline()
+        return
+    waiting, size = [], 0
+    for line in lines:
+        waiting.append(line)
+        size += len(line)
+        if size > BLOCK_CHARACTERS:
+            yield "".join(waiting)
+            waiting, size = [], 0
+    if waiting:
+        yield "".join(waiting)
 
 
 @contextmanager
@@ -85,6 +104,8 @@ def _as_text(stream: Any, encoding: str | None) -> io.TextIOWrapper:
 
 
 def _parquet_lines(content: Path | bytes) -> Iterator[str]:
+    import polars as pl
+
     try:
         frame = pl.scan_parquet(content, glob=False)
         names = frame.collect_schema().names()
