@@ -26,7 +26,7 @@ PREPARE = (
     "--label study_condition --classes CRC,control --in-every study_name --min-total 1 "
     "--min-prevalence 5 --stratify gender --stratify age_category --presence"
 )
-SHUFFLES = 10
+SHUFFLES = 30  # one shuffle's held-out accuracy varies by about five points
 
 # Table 1: features, best accuracy and models; then the compact set's features and accuracy.
 PAPER_SEARCHES = {
