@@ -66,7 +66,7 @@ def select_features(page: Page) -> None:
     page.click("#execute")
 
     finished(page, ": panel").locator(".display-btn").click()
-    expect(page.frame_locator("#center iframe").locator("body")).to_contain_text("Simulated_marker")
+    expect(page.locator("#center table")).to_contain_text("Simulated_marker")
     with page.expect_response(lambda reply: "pdf" in reply.headers.get("content-type", "")):
         finished(page, "report (PDF)").locator(".display-btn").click()
     finished(page, "report (PNG)").locator(".display-btn").click()

@@ -46,12 +46,12 @@ def wait_for_invocation(galaxy: GalaxyInstance, invocation: str, seconds: int = 
     while time.monotonic() < deadline:
         shown = galaxy.invocations.show_invocation(invocation)
         jobs = galaxy.jobs.get_jobs(invocation_id=invocation)
-        if shown["state"] in ("failed", "cancelled"):
-            raise SystemExit(f"The workflow stopped: {shown['messages']}")
         for job in jobs:
             if job["state"] == "error":
                 stderr = galaxy.jobs.show_job(job["id"], full_details=True)["stderr"]
                 raise SystemExit(f"{job['tool_id']} failed: {stderr}")
+        if shown["state"] in ("failed", "cancelled"):
+            raise SystemExit(f"The workflow stopped: {shown['messages']}")
         if shown["state"] in ("scheduled", "completed") and {j["state"] for j in jobs} == {"ok"}:
             return shown
         time.sleep(3)
