@@ -151,7 +151,11 @@ def read_cohort(name, subjects=None):
 
 def crc():
     """What `select` reports on the 2024 paper's cohort, for seeds 0 to 4."""
-    for method, form in (("published", "presence"), ("published", "abundance"), ("adaptive", "abundance")):
+    for method, form in (
+        ("published", "presence"),
+        ("published", "abundance"),
+        ("adaptive", "abundance"),
+    ):
         samples = read_cohort(f"crc/{form}")
         runs = [reported(Learner(method, True, seed=s), samples, Scheme(seed=s)) for s in range(5)]
         scores = pd.DataFrame(runs)[["search_score", "accuracy", "auc"]]

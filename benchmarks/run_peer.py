@@ -15,7 +15,7 @@ DIMENSIONS, FOLDS, PASSES = 10_000, 5, 10
 
 
 def chopin2(X, y, levels, jobs):
-    """Returns its level vectors, and each fold's test accuracy after each pass, repeated once it stops."""
+    """Its level vectors, and each fold's test accuracy after each pass (the last, if it stops)."""
     from chopin2 import functions
 
     accuracies = []
@@ -48,7 +48,9 @@ def torchhd(X, y, levels, jobs):
     torch.set_num_threads(jobs)
     X, y = torch.tensor(X, dtype=torch.float32), torch.tensor(y)
     with torch.no_grad():
-        level = torchhd.embeddings.Level(levels, DIMENSIONS, low=X.min().item(), high=X.max().item())
+        level = torchhd.embeddings.Level(
+            levels, DIMENSIONS, low=X.min().item(), high=X.max().item()
+        )
         keys = torchhd.random(X.shape[1], DIMENSIONS)
         # One sample at a time stays in cache, and is several times faster than one batch.
         encoded = torch.stack([torchhd.multiset(torchhd.bind(keys, level(row))) for row in X])

@@ -24,7 +24,9 @@ def lines(names: list[str], values: np.ndarray, ends: list[str]) -> bytes:
         cells[..., place], number = number - 10 * rest + ord("0"), rest
     cells[np.isnan(values), 1:] = list(b"NA".ljust(DECIMALS + 2, b"\0"))
     rows = zip(names, cells, ends, strict=True)
-    return b"".join(n.encode() + row.tobytes().replace(b"\0", b"") + e.encode() for n, row, e in rows)
+    return b"".join(
+        n.encode() + row.tobytes().replace(b"\0", b"") + e.encode() for n, row, e in rows
+    )
 
 
 def simulate(folder: Path, sites: int = SITES) -> None:

@@ -16,7 +16,7 @@ from hdselect import defaults
 from hdselect.errors import DataError, listing
 from hdselect.learner import Learner
 from hdselect.metrics import softmax
-from hdselect.model_file import StoredModel, fingerprints
+from hdselect.model_file import StoredModel
 from hdselect.samples import Samples
 
 NUMBERS: dict[str, Any] = {"dtype": [np.float64, np.float32], "ensure_all_finite": "allow-nan"}
@@ -70,14 +70,12 @@ class HDClassifier(ClassifierMixin, BaseEstimator):
             if len(groups) != len(X):
                 raise DataError(f"There are {len(groups)} groups for {len(X)} samples.")
             samples = samples.grouped(pd.factorize(np.asarray(groups)[samples.rows])[0])
-        fitted = learner.fit(samples)
         known = [] if ids is None else ids[samples.rows]
-        seen = fingerprints(known, samples.keep(fitted.features).take(slice(len(known))))
-        fitted = fitted.renumbered(samples.columns)
         listed = None if names is None else list(names)
-        return self._hold(
-            StoredModel(learner, fitted, list(classes), X.shape[1], listed, seen), classes
+        stored = StoredModel.of(
+            learner, learner.fit(samples), samples, known, list(classes), listed
         )
+        return self._hold(stored, classes)
 
     def predict(self, X: Any) -> np.ndarray:
         scores = self._scores(X)

@@ -23,4 +23,6 @@ def summing_kernel(function: Callable[..., Any]) -> Any:
 
 def step(function: Callable[..., Any]) -> Any:
     """A part of a kernel: compiled into its callers, and never called from Python."""
-    return njit(**dict(_OPTIONS, no_cpython_wrapper=True, _nrt=False))(function)
+    # Without reference counts, which would cost more than many steps do.
+    options: dict[str, Any] = {**_OPTIONS, "no_cpython_wrapper": True, "_nrt": False}
+    return njit(**options)(function)

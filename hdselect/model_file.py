@@ -5,11 +5,10 @@ repeat. `features` are the positions of the names that the model uses, and `fing
 hashes of the training samples. The other arrays are the method's, random vectors included.
 """
 
-import hashlib
 import json
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from os import PathLike
 from typing import Any
@@ -18,15 +17,14 @@ import numpy as np
 
 from hdselect import __version__
 from hdselect.errors import DataError
+from hdselect.fingerprints import fingerprints, pick_witnesses
 from hdselect.learner import Fitted, Learner
 from hdselect.methods import METHODS
 from hdselect.methods.base import Search, Settings, Step
-from hdselect.parallel import blocks
-from hdselect.samples import BLOCK_CELLS, Samples
+from hdselect.samples import Samples
 
 FORMAT = 1
 MARK = "hdselect model"
-MOST_HASHED = 256  # features: enough to tell samples apart, and quick on wide tables
 
 
 @dataclass(frozen=True)
@@ -38,9 +36,29 @@ class StoredModel:
     classes: list[Any]
     n_features: int
     names: list[str] | None
+    witnesses: list[int]
     fingerprints: np.ndarray
     positive: str | None = None
     profile: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls,
+        learner: Learner,
+        fitted: Fitted,
+        samples: Samples,
+        ids: Sequence[Any] | np.ndarray,
+        classes: list[Any],
+        names: list[str] | None,
+    ) -> "StoredModel":
+        """From a fit to `samples`, whose `ids` are in their own order and may be empty."""
+        witnesses = pick_witnesses(samples.n_features, fitted.features)
+        named = samples.take(slice(len(ids)))
+        prints = fingerprints(ids, named.keep(fitted.features), named.keep(witnesses).by_sample())
+        shuffled = prints[np.lexsort(prints.T)]  # their order would hint at the IDs
+        positions = samples.columns
+        fitted, witnessed = fitted.renumbered(positions), positions[witnesses].tolist()
+        return cls(learner, fitted, classes, len(positions), names, witnessed, shuffled)
 
     def save(self, path: str | PathLike[str]) -> None:
         fitted, search = self.fitted, self.fitted.search
@@ -87,21 +105,7 @@ class StoredModel:
             ) from error
 
 
-_PLAIN = ("classes", "n_features", "names", "positive", "profile")
-
-
-def fingerprints(ids: Iterable[Any], samples: Samples) -> np.ndarray:
-    """A hash of each sample's ID and values, by which a training sample is known again."""
-    samples = samples.keep(slice(None, None, -(-samples.n_features // MOST_HASHED)))
-    parts = blocks(len(samples), BLOCK_CELLS // samples.n_features)
-    # Adding zero makes -0 into 0, and infinity stands for every kind of NaN.
-    values = (np.nan_to_num(samples.take(part).by_sample() + 0, nan=np.inf) for part in parts)
-    rows = (row.astype("<f4").tobytes() for block in values for row in block)
-    hashes = [
-        hashlib.blake2b(row + str(name).encode(errors="replace"), digest_size=8).digest()
-        for name, row in zip(ids, rows, strict=True)
-    ]
-    return np.frombuffer(b"".join(hashes), "<u8")
+_PLAIN = ("classes", "n_features", "names", "witnesses", "positive", "profile")
 
 
 def _open(path: str | PathLike[str]) -> tuple[dict[str, Any], dict[str, np.ndarray]]:

@@ -103,6 +103,16 @@ def test_predict_scores_only_samples_that_are_new(run, selected, simulated, save
     assert summary(tmp_path / "new")["validation"]["auc"] > 0.85
 
 
+def test_shared_ids_are_no_clash_even_for_one_binary_feature(run, cohort, save, tmp_path):
+    presence = (cohort.iloc[:, :-1] > 0).astype(int).assign(label=cohort["study_condition"])
+    first, second = presence[:60], presence[60:].set_axis(presence.index[:60])
+    run("select", save(first), "--size", 1, "--repeats", 0, "--no-report", "-o", tmp_path / "m")
+    panel = [*table(tmp_path / "m", "selected")["feature"], "label"]
+    for frame, known in ((second, 0), (first, 60), (first[panel], 60)):
+        run("predict", tmp_path / "m/model.npz", save(frame), "-o", tmp_path / "p")
+        assert summary(tmp_path / "p")["training_samples"] == known
+
+
 def test_predict_takes_one_sample_without_a_label(run, selected, cohort, save, tmp_path):
     run("predict", selected[0] / "model.npz", save(cohort.iloc[:1, :-1]), "-o", tmp_path / "out")
     assert list(table(tmp_path / "out", "predictions"))[:4] == [

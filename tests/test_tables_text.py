@@ -295,6 +295,7 @@ def test_a_large_table_is_held_once_as_float32(tmp_path, monkeypatch, samples_in
     sheet = "id,class\n" + "".join(f"column_{n},{'abc'[n % 10 // 4]}\n" for n in range(1000))
     (tmp_path / "sheet").write_text(sheet)
     options = {"label": "class", "classes": ["a", "b"], "samples_in": samples_in, "jobs": 2}
+    read_table(tmp_path / "table", metadata=tmp_path / "sheet", **options)  # loads the kernel
     tracemalloc.start()
     table = read_table(tmp_path / "table", metadata=tmp_path / "sheet", **options)
     peak = tracemalloc.get_traced_memory()[1]

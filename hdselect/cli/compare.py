@@ -36,6 +36,6 @@ def compare(output: Path, quiet: bool, **options: Any) -> None:
     Writes comparison.tsv (held-out scores, panel sizes, times), overlap.tsv (who chose which
     feature) and a figure.
     """
-    from hdselect.analyses.compare_run import run_compare
+    from hdselect.runs.compare import run_compare
 
     finish(run_compare(output=output, progress=progress_bars(quiet), **options), output, quiet)

@@ -1,3 +1,5 @@
+"""hdselect prepare"""
+
 from pathlib import Path
 from typing import Any
 
@@ -51,38 +53,11 @@ from hdselect.cli.terminal import finish, progress_bars
     help="Skip a stratum in which a class has fewer samples.",
 )
 @run_options
-def prepare(
-    tables: tuple[Path, ...],
-    output: Path,
-    reading: dict[str, Any],
-    stratify: tuple[str, ...],
-    presence: bool,
-    min_class_size: int,
-    seed: int,
-    jobs: int | None,
-    name: str | None,
-    no_report: bool,
-    quiet: bool,
-    **filters: Any,
-) -> None:
+def prepare(output: Path, quiet: bool, **options: Any) -> None:
     """Merge, filter and stratify profiles into plain tables.
 
     The filters see every labelled sample; --classes is applied after them.
     """
-    from hdselect.output import results_folder
-    from hdselect.tables import read_table
-    from hdselect.tables.filters import Filters
-    from hdselect.tables.prepare import closing_lines, make_cohort, write_cohort
+    from hdselect.runs.prepare import run_prepare
 
-    progress = progress_bars(quiet)
-    classes, positive = reading.pop("classes"), reading.pop("positive")
-    inputs = [*tables, reading["metadata"], reading["features"]]
-    with results_folder(output, "prepare", inputs, ["all.abundance.tsv", "samples.tsv"]) as folder:
-        table = read_table(tables, **reading, seed=seed, jobs=jobs, progress=progress)
-        cohort = make_cohort(table, Filters(**filters), classes, positive, stratify, min_class_size)
-        write_cohort(cohort, presence, folder, progress)
-        if not no_report:
-            from hdselect.report.cohort import draw_cohort
-
-            draw_cohort(cohort, name, folder)
-    finish(closing_lines(cohort, min_class_size), output, quiet)
+    finish(run_prepare(output=output, progress=progress_bars(quiet), **options), output, quiet)

@@ -55,6 +55,6 @@ def stats(output: Path, quiet: bool, **options: Any) -> None:
     Writes stats.tsv (prevalence, means, log2 fold change, rank test, FDR) and a figure.
     With --features, only those rows are shown, and the FDR is still over all features.
     """
-    from hdselect.analyses.stats_run import run_stats
+    from hdselect.runs.stats import run_stats
 
     finish(run_stats(output=output, progress=progress_bars(quiet), **options), output, quiet)

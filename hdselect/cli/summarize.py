@@ -28,6 +28,6 @@ def summarize(
     Each SUMMARY is a summary.json from train, select or predict, or the folder that holds it.
     Writes summary.tsv and a figure.
     """
-    from hdselect.analyses.summarize_run import run_summarize
+    from hdselect.runs.summarize import run_summarize
 
     finish(run_summarize(summaries, output, name, no_report), output, quiet)

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, MultipleLocator
 
+from hdselect.errors import count
 from hdselect.report.style import (
     BLUE,
     GREY,
@@ -40,10 +41,6 @@ def page(
     add_text(figure, MARGIN, below_head, "\n".join(facts), size=7.5, color=GREY, linespacing=1.3)
     add_text(figure, MARGIN, top + body, "\n".join(foot), size=6.8, color=GREY, linespacing=1.3)
     return figure, top
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def class_sizes(sizes: dict[str, int]) -> str:

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from hdselect.errors import count
 from hdselect.metrics import comparable_parts
 from hdselect.report import parts
 from hdselect.report.style import (
@@ -46,7 +47,7 @@ def run_figure(
         summary["name"],
         f"hdselect {summary['version']} {summary['command']}, {summary['method']} method",
         parts.class_sizes(summary["classes"]),
-        parts.count(summary["features"], "feature"),
+        count(summary["features"], "feature"),
     ]
     figure, top = parts.page(summary["verdict"], details, scores + panel, _notes(summary))
     letters = iter("ABCD")
@@ -96,7 +97,7 @@ def _search(axes: Axes, path: pd.DataFrame, summary: dict[str, Any]) -> None:
         "o",
         color=VERMILION,
         markersize=6,
-        label=f"Chosen: {parts.count(size, 'feature')}",
+        label=f"Chosen: {count(size, 'feature')}",
     )
     if summary["validation"]:
         held_out = summary["validation"][metric]
@@ -195,7 +196,7 @@ def _panel(
     figure: Figure, top: float, letter: str, selected: pd.DataFrame, colours: dict[str, str]
 ) -> None:
     shown = selected.head(MOST_FEATURES)
-    title = f"{letter}  The panel: {parts.count(len(selected), 'feature')}"
+    title = f"{letter}  The panel: {count(len(selected), 'feature')}"
     if len(shown) < len(selected):
         title += f", the first {len(shown)} shown (all are in selected.tsv)"
     add_text(figure, parts.MARGIN, top, title, size=8.5)

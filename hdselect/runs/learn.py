@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +13,10 @@ from hdselect.analyses import scoring
 from hdselect.analyses.cluster import check_cluster
 from hdselect.analyses.design import Cohort, Scheme
 from hdselect.analyses.validation import Fold, fit_and_validate
-from hdselect.errors import OptionError
+from hdselect.errors import OptionError, count
 from hdselect.learner import Fitted, Learner, one_blas_thread
 from hdselect.methods import METHODS
-from hdselect.model_file import StoredModel, fingerprints
+from hdselect.model_file import StoredModel
 from hdselect.output import results_folder, write_json, write_tsv
 from hdselect.progress import Progress
 from hdselect.runs import results, wording
@@ -69,7 +69,7 @@ def run_learning(
             zip(["predictions", "folds"], results.held_out_tables(cohort, folds), strict=True)
         )
         validation = selection = None
-        subject = f"a model of {wording.count(samples.n_features, 'feature')}"
+        subject = f"a model of {count(samples.n_features, 'feature')}"
         if folds:
             positive = None if table.positive is None else cohort.classes.index(table.positive)
             validation = scoring.score_folds(samples, folds, positive, shuffled)
@@ -95,7 +95,7 @@ def run_learning(
             | {"groups": cohort.group_column, "permutations": permutations},
             "samples": len(samples),
             "features": samples.n_features,
-            "missing_values": results.count_missing(samples, learner.threads),
+            "missing_values": table.missing,
             "classes": dict(zip(cohort.classes, samples.class_sizes.tolist(), strict=True)),
             "positive": table.positive,
             "validation": validation,
@@ -155,14 +155,8 @@ def _parameters(learner: Learner, fitted: Fitted, scheme: Scheme, repeats: int) 
 
 
 def _stored(learner: Learner, fitted: Fitted, cohort: Cohort, table: Table) -> StoredModel:
-    samples = cohort.samples
-    return StoredModel(
-        learner,
-        fitted.renumbered(samples.columns),
-        cohort.classes,
-        samples.n_features,
-        table.features,
-        np.sort(fingerprints(cohort.ids, samples.keep(fitted.features))),
-        table.positive,
-        table.profile_for(cohort.features[fitted.features]),
+    known = cohort.samples, cohort.ids, cohort.classes, table.features
+    profile = table.profile_for(cohort.features[fitted.features])
+    return replace(
+        StoredModel.of(learner, fitted, *known), positive=table.positive, profile=profile
     )

@@ -10,15 +10,16 @@ import pandas as pd
 
 from hdselect.analyses.scoring import score_folds
 from hdselect.analyses.validation import Fold
-from hdselect.errors import DataError, OptionError, listing
+from hdselect.errors import DataError, OptionError, count, listing
+from hdselect.fingerprints import fingerprints, recognise
 from hdselect.metrics import softmax
-from hdselect.model_file import StoredModel, fingerprints
+from hdselect.model_file import StoredModel
 from hdselect.output import results_folder, write_json, write_tsv
 from hdselect.progress import Progress
 from hdselect.runs import results, wording
 from hdselect.samples import Samples
 from hdselect.tables import Table, read_for_model
-from hdselect.tables.labels import case_class
+from hdselect.tables.labels import CASE_NOTE, case_class, spelling
 
 
 def run_predict(
@@ -36,20 +37,32 @@ def run_predict(
     if stored.names is None:
         raise DataError(f"{model} has no feature names to match. Fit it on a DataFrame.")
     features = [stored.names[position] for position in stored.fitted.features]
+    witnesses = [stored.names[position] for position in stored.witnesses]
     classes = [str(known) for known in stored.classes]
     positive = _positive(reading.pop("positive") or stored.positive, classes)
     inputs, writes = [model, *tables, reading["metadata"]], ["summary.json", "predictions.tsv"]
     with results_folder(output, "predict", inputs, writes) as folder:
         table = read_for_model(
-            tables, features, stored.profile, **reading, absent=absent, jobs=jobs, progress=progress
+            tables,
+            features,
+            stored.profile,
+            **reading,
+            spare=witnesses,
+            absent=absent,
+            jobs=jobs,
+            progress=progress,
         )
-        samples = Samples.of(table.matrix)
+        # The model settles which class is the case.
+        table.notes = [note for note in table.notes if not note.startswith(CASE_NOTE)]
+        samples = Samples.of(table.matrix).keep(slice(len(features)))
         scores = stored.fitted.panel_scores(samples)
         predictions = results.prediction_table(table.samples, softmax(scores), classes)
         labels = None if table.labels is None else _spelled_as(table.labels, classes)
         if labels is not None:
             predictions["label"] = labels.to_numpy()
-        seen = np.isin(fingerprints(table.samples, samples), stored.fingerprints)
+        beside = table.values.iloc[:, len(features) :]
+        prints = fingerprints(table.samples, samples, beside.reindex(columns=witnesses).to_numpy())
+        seen = recognise(prints, stored.fingerprints, np.isin(witnesses, beside.columns))
         predictions["in_training"] = seen
         if seen.any():
             table.notes.append(
@@ -57,14 +70,14 @@ def run_predict(
             )
 
         validation, unscored = _score(table, labels, scores, ~seen, classes, positive)
-        subject = wording.count(validation["samples"] if validation else len(samples), "sample")
+        subject = count(validation["samples"] if validation else len(samples), "sample")
         verdict = wording.verdict(validation, subject, unscored)
         called = {c: int((predictions["predicted"] == c).sum()) for c in classes}
         summary = results.summary_head(verdict, "predict", name, stored.learner.method) | {
             "parameters": {"absent": absent},
             "samples": len(samples),
             "features": len(features),
-            "missing_values": results.count_missing(samples, stored.learner.threads),
+            "missing_values": table.missing,
             "classes": {} if labels is None else labels.value_counts().sort_index().to_dict(),
             "positive": positive,
             "predicted": called,
@@ -87,8 +100,8 @@ def _positive(given: str | None, classes: list[str]) -> str | None:
 
 def _spelled_as(labels: pd.Series, classes: list[str]) -> pd.Series:
     """Another cohort's `crc` is the model's `CRC`."""
-    known = {name.casefold(): name for name in classes} | {name: name for name in classes}
-    return labels.map(lambda text: known.get(text, known.get(text.casefold(), text)), "ignore")
+    known = {spelling(name): name for name in classes} | {name: name for name in classes}
+    return labels.map(lambda text: known.get(text, known.get(spelling(text), text)), "ignore")
 
 
 def _score(

@@ -7,12 +7,10 @@ import pandas as pd
 
 from hdselect import __version__
 from hdselect.analyses.design import Cohort
+from hdselect.analyses.overview import SUMMARY_FORMAT
 from hdselect.analyses.validation import Fold, by_repeat
 from hdselect.learner import Fitted
 from hdselect.metrics import softmax
-from hdselect.samples import Samples
-
-SUMMARY_FORMAT = 1
 
 
 def summary_head(verdict: str, command: str, name: str | None, method: str) -> dict[str, Any]:
@@ -24,10 +22,6 @@ def summary_head(verdict: str, command: str, name: str | None, method: str) -> d
         "name": name,
         "method": method,
     }
-
-
-def count_missing(samples: Samples, jobs: int) -> int:
-    return int(sum(samples.map_features(lambda block, _: np.count_nonzero(np.isnan(block)), jobs)))
 
 
 def prediction_table(ids: Any, probabilities: np.ndarray, classes: list[str]) -> pd.DataFrame:

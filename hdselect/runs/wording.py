@@ -2,11 +2,9 @@
 
 from typing import Any
 
+from hdselect.errors import count
+
 METRIC_NAMES = {"accuracy": "accuracy", "auc": "AUC"}
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def verdict(

@@ -5,6 +5,7 @@ Anything unusual is declined, and read by `numbers` the slow way.
 """
 
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -63,7 +64,7 @@ def _scaled(digits: int, power: np.ndarray) -> float:
 @step
 def _digits(data: np.ndarray, at: int, value: int) -> tuple[int, int]:
     while True:
-        digit = np.int64(data[np.uint64(at)]) - ZERO
+        digit: Any = np.int64(data[np.uint64(at)]) - ZERO
         if np.uint64(digit) > np.uint64(9):
             return at, value
         at, value = at + 1, value * 10 + digit

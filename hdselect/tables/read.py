@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -86,6 +87,7 @@ def read_for_model(
     model_features: list[str],
     profile: dict[str, Any],
     *,
+    spare: Sequence[str] = (),
     absent: str | None = None,
     metadata: File | None = None,
     classes: Sequence[str] | None = None,
@@ -101,7 +103,8 @@ def read_for_model(
     """Read new samples as the model's own were read: its features, in its order, on its scale.
 
     `profile` comes from `Table.profile_for`, and its seed is the one that counts. If it is empty,
-    features are matched by name and nothing is converted. Unlabelled samples stay.
+    features are matched by name and nothing is converted. Unlabelled samples stay. Those of the
+    `spare` features that the table has come after the model's.
     """
     if features is not None:
         raise OptionError("--features does not apply here: the model names its own features.")
@@ -112,7 +115,7 @@ def read_for_model(
     by_name_alone = not any(name.isdigit() or taxa.is_taxon(name) for name in wanted)
     narrow = by_name_alone and profile.get("scale") in ("unit", "signed", "other")
     narrow = narrow and not profile["taxonomic"] and rank is None
-    reading = Reading(**options, known_features={*wanted}, narrow=narrow)
+    reading = Reading(**options, known_features={*wanted, *spare}, narrow=narrow)
     sheet, about = _load(paths, metadata, reading, jobs, progress)
     if rank is None and (sheet.lineages or sheet.rank or taxa.are_taxa(sheet.features)):
         rank = profile.get("rank")
@@ -130,10 +133,12 @@ def read_for_model(
         scale.convert(sheet, profile)
     else:
         sheet.notes.append("The model does not say what scale it expects, so none was checked.")
-    align.narrow(sheet, wanted, places, ABSENT[absent or "zero"])
+    beside = pd.Index(sheet.features if spare else []).get_indexer(spare)
+    names = [*wanted, *compress(spare, beside >= 0)]
+    align.narrow(sheet, names, np.append(places, beside[beside >= 0]), ABSENT[absent or "zero"])
     if profile.get("precision") == "float32":
         sheet.matrix = sheet.matrix.astype(np.float32, copy=False)
-    return _finish(sheet, about, labels, positive, profile)
+    return _finish(sheet, about, labels, positive, profile, len(wanted))
 
 
 def _load(
@@ -244,9 +249,11 @@ def _finish(
     labels: pd.Series | None,
     positive: str | None,
     profile: dict[str, Any],
+    counted: int | None = None,
 ) -> Table:
     table = Table(sheet.matrix, sheet.samples, sheet.features, notes=sheet.notes, profile=profile)
-    if missing := count_missing(sheet.matrix):
+    table.missing = missing = count_missing(sheet.matrix[:, :counted])
+    if missing:
         table.notes.append(
             f"Missing values: {missing:,} of {sheet.matrix.size:,}. They add nothing to a sample."
         )

@@ -25,6 +25,7 @@ class Table:
     positive: str | None = None
     metadata: pd.DataFrame | None = None
     subject_column: str | None = None
+    missing: int = 0  # cells
     notes: list[str] = field(default_factory=list)
     profile: dict[str, Any] = field(default_factory=dict)
 
