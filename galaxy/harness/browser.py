@@ -98,7 +98,6 @@ def view_workflow_report(page: Page, invocation: str) -> None:
         expect(page.locator("#center table", has_text=text).first).to_be_visible()
     expect(page.locator("#center")).not_to_contain_text("female.presence")
     expect(page.locator("#center .alert-danger")).to_have_count(0)
-    page.get_by_text("The published method, in every stratum").evaluate("e => e.scrollIntoView()")
     screenshot(page, "workflow-report")
 
 
