@@ -31,7 +31,7 @@ requirements:
     - numba >=0.61
     - numpy >=2.0
     - pandas >=2.2
-    - polars >=1.30
+    - polars >=1.44
     - py-xgboost >=2.1
     - python-calamine >=0.3
     - scikit-learn >=1.6
