@@ -37,5 +37,6 @@ galaxy:
           runner: local
           shared_home_dir: $STATE/home
           env:
+            - file: $STATE/blas.sh
             # Tool jobs get the project's libraries, and Galaxy's own jobs keep Galaxy's.
             - execute: '[ "$_use_framework_galaxy" = True ] || GALAXY_VIRTUAL_ENV="$TOOL_VENV"'

@@ -104,6 +104,8 @@ start_galaxy() {
         $tools</toolbox>" >"$STATE/tools.xml"
     echo "<tool_sheds>$sheds</tool_sheds>" >"$STATE/sheds.xml"
     echo '<tables/>' >"$STATE/tables.xml"
+    # Galaxy clears a job's environment, and other BLAS settings would round differently.
+    printenv | sed -n 's/^OPENBLAS_[A-Z0-9_]*=[[:alnum:]]*$/export &/p' >"$STATE/blas.sh"
     GALAXY_URL=http://127.0.0.1:${GALAXY_PORT:-}
     [ -n "${GALAXY_PORT:-}" ] || GALAXY_URL=$(free_url)
     export GALAXY_URL

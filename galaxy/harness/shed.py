@@ -10,7 +10,8 @@ from pathlib import Path
 import requests
 import yaml
 from bioblend.toolshed import ToolShedInstance
-from client import EMAIL, PASSWORD, ROOT, URL, administrator, user
+from client import EMAIL, PASSWORD, ROOT, URL, administrator
+from planemo.galaxy.api import user_api_key
 
 SHED, STATE, ADMIN_KEY = os.environ["SHED_URL"], Path(os.environ["STATE"]), os.environ["ADMIN_KEY"]
 REPOSITORY = yaml.safe_load((ROOT / "galaxy/.shed.yml").read_text())
@@ -58,9 +59,11 @@ def make_read_only(folder: Path) -> dict[Path, int]:
 
 def test_tools(tools: list[str]) -> None:
     """planemo cannot test a tool by its Tool Shed ID, so Galaxy's own runner does."""
-    results, key = STATE / "installed_tests.json", user().key
+    # Tests look at command lines, which Galaxy shows only to an administrator's account.
+    results, key = STATE / "installed_tests.json", user_api_key(administrator())
+    runner = ["galaxy-tool-test", "-u", URL, "-a", ADMIN_KEY, "-k", key, "--parallel-tests", 2]
     for tool in tools:
-        run("galaxy-tool-test", "-u", URL, "-a", ADMIN_KEY, "-k", key, "-t", tool, "-j", results)
+        run(*runner, "-t", tool, "-j", results)
         states = [test["data"]["status"] for test in json.loads(results.read_text())["tests"]]
         assert set(states) == {"success"}, f"{tool}: {states}"
         print(f"{tool}: {len(states)} passed", flush=True)
