@@ -4,7 +4,9 @@ The input has X, y, levels and repeats. The output has the seconds of each 5-fol
 dimensions, 10 retraining passes), for each way in which the peer can use the cores.
 """
 
+import contextlib
 import os
+import signal
 import sys
 import tempfile
 import time
@@ -12,6 +14,7 @@ import time
 import numpy as np
 
 DIMENSIONS, FOLDS, PASSES = 10_000, 5, 10
+GIVE_UP_SECONDS = 15  # with 1,000 levels, chopin2 takes minutes; such a time is left infinite
 
 
 def chopin2(X, y, levels, jobs):
@@ -75,10 +78,14 @@ if __name__ == "__main__":
         np.savez(target, vectors=vectors, accuracies=accuracies)
         sys.exit()
     peer = {"chopin2": chopin2, "hdlib": hdlib, "torchhd": torchhd}[name]
-    seconds = np.empty((2, int(given["repeats"])))
+    seconds = np.full((2, int(given["repeats"])), np.inf)
+    signal.signal(signal.SIGALRM, signal.default_int_handler)
     for row, jobs in zip(seconds, (1, os.cpu_count()), strict=True):
-        for repeat in range(len(row)):
-            start = time.perf_counter()
-            peer(*task, jobs)
-            row[repeat] = time.perf_counter() - start
+        with contextlib.suppress(KeyboardInterrupt):
+            for repeat in range(len(row)):
+                signal.alarm(GIVE_UP_SECONDS)
+                start = time.perf_counter()
+                peer(*task, jobs)
+                row[repeat] = time.perf_counter() - start
+        signal.alarm(0)
     np.savez(target, seconds=seconds)

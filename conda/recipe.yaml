@@ -15,7 +15,7 @@ build:
   script: python -m pip install . --no-deps --no-build-isolation
   python:
     entry_points:
-      - hdselect = hdselect.cli:main
+      - hdselect = hdselect.__main__:run
 
 requirements:
   host:

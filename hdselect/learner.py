@@ -16,7 +16,7 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from hdselect import defaults
-from hdselect.errors import DataError, OptionError
+from hdselect.errors import DataError, OptionError, listing
 from hdselect.methods import METHODS
 from hdselect.methods.adaptive import strongest_features
 from hdselect.methods.base import Model, Search, Settings, Step, trial_folds
@@ -105,7 +105,9 @@ class Learner:
         for name, (valid, wanted) in _RULES.items():
             value = getattr(self, name)
             if not (value is None and getattr(Learner, name) is None) and not valid(value):
-                raise OptionError(f"{_flag(name)} must be {wanted}, not {value!r}.")
+                raise OptionError(
+                    f"{_flag(name)} must be {wanted}, not {listing(np.ravel(value))}."
+                )
         for owner, method in METHODS.items():
             for name in method.OWN_OPTIONS:
                 if owner != self.method and getattr(self, name) is not None:

@@ -1,7 +1,7 @@
 """A view of some samples and features of one matrix, so that no fold copies it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -28,6 +28,8 @@ class Samples:
     groups: np.ndarray
     subjects: np.ndarray
     n_classes: int
+    # Shared by all views of these values, for work that folds would otherwise each repeat.
+    memo: dict[Any, Any] = field(default_factory=dict)
 
     @classmethod
     def of(cls, values: np.ndarray, y: np.ndarray | None = None) -> Self:

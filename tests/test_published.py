@@ -80,6 +80,17 @@ def test_vectors_and_predictions_match_the_literal_classifier(seed):
     assert model.scores(Samples.of(new), 1).argmax(axis=1).tolist() == expected
 
 
+def test_folds_that_share_encodings_fit_as_if_they_did_not():
+    rng = np.random.default_rng(0)
+    samples = Samples.of(rng.random((30, 300)), np.arange(30) % 2)
+    for k, seed in [(0, 0), (1, 0), (2, 0), (2, 1)]:
+        part, settings = samples.take(np.arange(30) % 3 != k), Settings(5, 20, seed=seed)
+        shared, _ = published.fit(part, [], settings)
+        alone, _ = published.fit(replace(part, memo={}), [], settings)
+        assert np.array_equal(shared.class_vectors, alone.class_vectors)
+    assert len(samples.memo) in (3, 4)
+
+
 @pytest.mark.parametrize(("dimensionality", "width"), [(4, 200_000), (64, 600_000)])
 def test_wide_sums_do_not_overflow(dimensionality, width):
     # With every level vector constant, each entry is as large as it can be.

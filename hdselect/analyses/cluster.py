@@ -65,7 +65,7 @@ def check_cluster(address: str) -> None:
 
 def _run(task: Task, samples: Samples, matrix: Any) -> Any:
     values = matrix if isinstance(matrix, np.ndarray) else matrix.value  # Spark's broadcast
-    return task(replace(samples, values=values))
+    return task(replace(samples, values=values, memo={}))
 
 
 def _dask(address: str, values: np.ndarray, calls: Callable[[Any], Any]) -> Iterator[Any]:

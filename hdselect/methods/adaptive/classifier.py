@@ -86,7 +86,8 @@ def held_out_scores(
 def _encode(
     codes: np.ndarray, evidence: Evidence, settings: Settings
 ) -> tuple[BoundaryVectors, np.ndarray, np.ndarray]:
-    vectors = random_vectors(evidence.share.size, settings.dimensionality, settings.seed)
+    features, each = evidence.share.shape
+    vectors = random_vectors(features, each, settings.dimensionality, settings.seed)
     scale = evidence.scales()
     return vectors, scale, _unit(vectors.encode(codes, evidence.share, scale, settings.jobs))
 

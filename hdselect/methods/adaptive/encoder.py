@@ -71,15 +71,16 @@ class BoundaryVectors:
 
 
 @lru_cache(maxsize=32)
-def random_vectors(boundaries: int, dimensionality: int, seed: int) -> BoundaryVectors:
-    """Kept, because every fold asks for the same ones."""
+def random_vectors(features: int, each: int, dimensionality: int, seed: int) -> BoundaryVectors:
+    """For `each` boundaries of every feature. Kept, because every fold asks for the same ones."""
     rng = np.random.default_rng(seed)
-    shape = boundaries, max(1, dimensionality // boundaries)
-    places = rng.permutation(max(boundaries, dimensionality))[: shape[0] * shape[1]]
-    positions = (places % dimensionality).astype(np.int32).reshape(shape)
-    return BoundaryVectors(
-        positions, rng.integers(2, size=shape, dtype=np.int8) * 2 - 1, dimensionality
-    )
+    shape = features * each, max(1, dimensionality // (features * each))
+    if shape[0] <= dimensionality:
+        places = rng.permutation(dimensionality)[: shape[0] * shape[1]]
+    else:  # a feature's boundaries lie side by side, so that its levels are fetched once for all
+        places = (rng.permutation(features)[:, None] * each + np.arange(each)) % dimensionality
+    signs = rng.integers(2, size=shape, dtype=np.int8) * 2 - 1
+    return BoundaryVectors(places.astype(np.int32).reshape(shape), signs, dimensionality)
 
 
 def encode_apart(codes: np.ndarray, share: np.ndarray, scale: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ import numpy as np
 from hdselect.metrics import balanced_weights
 
 DIRECT_UP_TO = 500  # the smaller side, above which conjugate gradients are faster
-TOLERANCE = 1e-4
+TOLERANCE = 1e-3
 
 
 def centre(encoded: np.ndarray, y: np.ndarray, n_classes: int) -> tuple[np.ndarray, np.ndarray]:
@@ -38,9 +38,11 @@ def _direct(gram: np.ndarray, right: np.ndarray, penalty: float) -> np.ndarray:
 
 def _conjugate_gradients(encoded: np.ndarray, targets: np.ndarray, penalty: float) -> np.ndarray:
     # All classes step together, so that each step reads the matrix twice and no more.
+    # Dividing by the diagonal evens out the boundaries' weights, which spread as samples grow.
+    diagonal = np.einsum("kn,kn->k", encoded, encoded)[:, None] + np.float32(penalty)
     residual = encoded @ targets
-    solution, direction = np.zeros_like(residual), residual.copy()
-    size = np.vdot(residual, residual)
+    solution, direction = np.zeros_like(residual), residual / diagonal
+    size = np.vdot(residual, direction)
     enough = size * TOLERANCE**2
     for _ in range(min(encoded.shape)):
         if size <= enough:
@@ -49,6 +51,6 @@ def _conjugate_gradients(encoded: np.ndarray, targets: np.ndarray, penalty: floa
         length = size / np.vdot(direction, image)
         solution += length * direction
         residual -= length * image
-        size, before = np.vdot(residual, residual), size
-        direction = residual + size / before * direction
+        size, before = np.vdot(residual, residual / diagonal), size
+        direction = residual / diagonal + size / before * direction
     return solution

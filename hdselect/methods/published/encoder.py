@@ -10,6 +10,7 @@ from hdselect.parallel import blocks, thread_map
 from hdselect.samples import Samples
 
 INT16_MAX = np.iinfo(np.int16).max
+KEPT_CELLS = 10_000_000  # samples x dimensions: more are not worth the memory to keep
 BATCH = 16  # samples encoded together: one cache line of each feature's values
 
 
@@ -27,13 +28,33 @@ class Encoder:
         """Samples x dimensions. No entry can exceed the number of features, which sets the type."""
         kind = np.int16 if samples.n_features <= INT16_MAX else np.int32
         vectors = np.empty((len(samples), len(self.levels.base)), kind)
+        known, rows = self._known(samples), samples.rows.tolist()
+        is_new = np.array([row not in (known or ()) for row in rows])
+        new = np.flatnonzero(is_new)
 
         def fill(part: slice) -> None:
-            codes = self.codes(samples.take(part).by_sample())
-            vectors[part] = bundle(codes, self.rotations, self.levels)
+            codes = self.codes(samples.take(new[part]).by_sample())
+            vectors[new[part]] = bundle(codes, self.rotations, self.levels)
 
-        thread_map(fill, blocks(len(samples), BATCH), jobs)
+        thread_map(fill, blocks(len(new), BATCH), jobs)
+        if known is not None:
+            for row, vector, fresh in zip(rows, vectors, is_new, strict=True):
+                if fresh:
+                    known[row] = vector.copy()
+                else:
+                    vector[:] = known[row]
         return vectors
+
+    def _known(self, samples: Samples) -> dict[int, np.ndarray] | None:
+        """Vectors by row. Most folds have the same range, and so encode a sample the same way."""
+        height, width = samples.values.shape
+        if samples.n_features < width or height * len(self.levels.base) > max(
+            KEPT_CELLS, height * width // 10
+        ):
+            return None
+        arrays = samples.columns, self.rotations, self.levels.base, self.levels.flips
+        key = id(samples.values), self.low, self.high, *(hash(a.tobytes()) for a in arrays)
+        return samples.memo.setdefault(key, {})
 
 
 def value_range(samples: Samples, jobs: int) -> tuple[float, float]:
