@@ -73,7 +73,9 @@ def models():
     rows = {}
     for form, levels in (("presence", 2), ("abundance", 1000)):
         X, y = cohort(f"crc/{form}")
-        row = {n: 1e3 * peer(n, X[:, ::2], y, levels, 3)["seconds"].min() for n in REQUIREMENTS}
+        # torchhd needs several runs to reach its best time.
+        runs = {"chopin2": 2, "hdlib": 3, "torchhd": 15}
+        row = {n: 1e3 * peer(n, X[:, ::2], y, levels, runs[n])["seconds"].min() for n in runs}
         selector = HDSelector("published", levels=levels)
         seconds = best_time(lambda s=selector, X=X, y=y: s.fit(X, y))
         ours = 1e3 * seconds / selector.models_evaluated_

@@ -91,7 +91,7 @@ def growth(folder):
             "HDSelector": HDSelector(),
         }
         if X.size <= 1_000_000:
-            commands["select published"] = ["select", *PUBLISHED, "--repeats", 1]
+            commands["select published"] = ["select", *PUBLISHED, "--repeats", 0]
             estimators["HDSelector published"] = HDSelector("published")
             commands["compare"] = ["compare", "--repeats", 1, "--learners", "adaptive,logistic"]
         commands["summarize"] = ["summarize"]

@@ -128,6 +128,20 @@ def test_a_feature_list_is_validated_only_if_it_is_independent(run, selected, si
     assert summary(tmp_path)["validation"]["auc"] > 0.9
 
 
+def test_prepare_does_not_hide_a_feature_list_or_repeated_subjects(
+    run, selected, cohort, save, tmp_path
+):
+    run("prepare", save(cohort), "--features", selected[0] / "selected.tsv", "-o", tmp_path / "a")
+    run("train", tmp_path / "a/all.abundance.tsv", *QUICK, "-o", tmp_path / "a")
+    assert summary(tmp_path / "a")["validation"] is None
+
+    sheet = save(cohort[[]].assign(patient=np.arange(120) // 3), "sheet.tsv")
+    run("prepare", save(cohort), "--metadata", sheet, "-o", tmp_path / "b")
+    run("train", tmp_path / "b/all.abundance.tsv", *QUICK, "-o", tmp_path / "b")
+    result = summary(tmp_path / "b")
+    assert (result["parameters"]["groups"], result["features"]) == ("patient", 60)
+
+
 def test_chance_comes_first(run, cohort, save, tmp_path):
     cohort["study_condition"] = np.random.default_rng(0).permutation(cohort["study_condition"])
     output = run("select", save(cohort), *QUICK, "--permutations", 4, "-o", tmp_path / "out").output

@@ -13,19 +13,19 @@ UNPROVEN_PANEL = (
 )
 
 
-def take_scheme(options: dict[str, Any], has_features: bool) -> tuple[Scheme, str | None]:
-    """Remove the split options from `options`. Returns them, and why validation is off if it is.
-
-    `folds` and `seed` stay, since inner folds use them too.
-    """
+def take_scheme(options: dict[str, Any]) -> Scheme:
+    """Remove the split options from `options`, but for `folds` and `seed`: inner folds use them."""
     own = {name: options.pop(name) for name in ("test_size", "repeats", "leave_one_group_out")}
-    scheme = Scheme(folds=options["folds"], seed=options["seed"], **own)
-    independent = options.pop("independent_panel")
-    if independent and not has_features:
-        raise OptionError("--independent-panel describes a list given with --features.")
+    return Scheme(folds=options["folds"], seed=options["seed"], **own)
+
+
+def honest_scheme(scheme: Scheme, table: Table, independent: bool) -> tuple[Scheme, str | None]:
+    """The scheme that this table allows, and why it holds nothing out if it does not."""
     if scheme.repeats == 0:
         return scheme, "validation was skipped (--repeats 0)."
-    if has_features and not independent:
+    if independent and not table.profile["listed"]:
+        raise OptionError("--independent-panel describes a list given with --features.")
+    if table.profile["listed"] and not independent:
         return replace(scheme, repeats=0), UNPROVEN_PANEL
     return scheme, None
 

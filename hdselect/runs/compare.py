@@ -14,7 +14,7 @@ from hdselect.learner import Learner
 from hdselect.output import results_folder, write_tsv
 from hdselect.parallel import cores
 from hdselect.progress import Progress
-from hdselect.runs.cohort import cohort_of, take_scheme
+from hdselect.runs.cohort import cohort_of, honest_scheme, take_scheme
 from hdselect.samples import Samples
 from hdselect.tables import read_table
 
@@ -25,6 +25,7 @@ def run_compare(
     output: Path,
     learners: list[str],
     groups: str | None,
+    independent_panel: bool,
     jobs: int | None,
     name: str | None,
     no_report: bool,
@@ -32,13 +33,14 @@ def run_compare(
     **options: Any,
 ) -> list[str]:
     """Write comparison.tsv, overlap.tsv and their figure, and return the lines to print."""
-    scheme, unscored = take_scheme(options, reading["features"] is not None)
+    scheme = take_scheme(options)
     jobs = jobs or cores()
     inputs = [*tables, reading["metadata"], reading["features"]]
     with results_folder(output, "compare", inputs, ["comparison.tsv", "overlap.tsv"]) as folder:
         table = read_table(
             tables, **reading, require_labels=True, seed=scheme.seed, jobs=jobs, progress=progress
         )
+        scheme, unscored = honest_scheme(scheme, table, independent_panel)
         cohort = cohort_of(table, groups)
         samples, splits = cohort.samples, scheme.checked_splits(cohort)
         able, notes = _able(learners, samples, jobs, options)

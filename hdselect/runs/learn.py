@@ -20,7 +20,7 @@ from hdselect.model_file import StoredModel
 from hdselect.output import results_folder, write_json, write_tsv
 from hdselect.progress import Progress
 from hdselect.runs import results, wording
-from hdselect.runs.cohort import cohort_of, take_scheme
+from hdselect.runs.cohort import cohort_of, honest_scheme, take_scheme
 from hdselect.tables import Table, read_table
 
 
@@ -30,6 +30,7 @@ def run_learning(
     output: Path,
     reading: dict[str, Any],
     groups: str | None,
+    independent_panel: bool,
     covariates: list[str] | None,
     permutations: int,
     cluster: str | None,
@@ -40,10 +41,8 @@ def run_learning(
 ) -> list[str]:
     """Validate, fit on all samples, write the results, and return the lines to print."""
     started = time.perf_counter()
-    scheme, unscored = take_scheme(options, reading["features"] is not None)
+    scheme = take_scheme(options)
     learner = Learner(select=command == "select", **options)
-    if unscored and (permutations or covariates):
-        raise OptionError(f"--permutations and --covariates need validation, and {unscored}")
     if cluster:
         check_cluster(cluster)
     inputs = [*tables, reading["metadata"], reading["features"]]
@@ -57,6 +56,9 @@ def run_learning(
             jobs=learner.threads,
             progress=progress,
         )
+        scheme, unscored = honest_scheme(scheme, table, independent_panel)
+        if unscored and (permutations or covariates):
+            raise OptionError(f"--permutations and --covariates need validation, and {unscored}")
         cohort = cohort_of(table, groups)
         samples, splits = cohort.samples, scheme.checked_splits(cohort)
         learner.candidates(samples)  # refuses before any work

@@ -21,15 +21,17 @@ from hdselect.tables.sheet import Sheet, refuse_large
 from hdselect.tables.source import Source, blocks_of, open_source
 from hdselect.tables.vocabulary import word
 
-PREPARED = re.compile(r"sample_id_microbiome(?:_depth_(\d+)_seed_(\d+))?")
+PREPARED = re.compile(r"sample_id(?=_)(_microbiome)?(?:_depth_(\d+)_seed_(\d+))?(_listed)?")
 
 
 def id_heading(profile: dict[str, Any], features: list[str]) -> str:
     """The first cell of a prepared table. It says what names and values no longer show."""
+    heading = "sample_id"
     if profile["depth"]:
-        return f"sample_id_microbiome_depth_{profile['depth']}_seed_{profile['seed']}"
-    hidden = profile["taxonomic"] and not taxa.are_taxa(features)
-    return "sample_id_microbiome" if hidden else "sample_id"
+        heading += f"_microbiome_depth_{profile['depth']}_seed_{profile['seed']}"
+    elif profile["taxonomic"] and not taxa.are_taxa(features):
+        heading += "_microbiome"
+    return heading + "_listed" * profile["listed"]
 
 
 @dataclass
@@ -184,8 +186,8 @@ def _samples_in_rows(layout: Layout, body: Body, names: list[str]) -> Sheet:
     described = {name: texts for name, texts in zip(headings, body.texts, strict=True) if name}
     sheet = Sheet(body.numbers, body.ids, names, described, _class_among(list(described)[::-1]))
     if match := PREPARED.fullmatch(layout.names[layout.id_column]):
-        sheet.taxonomic = True
-        sheet.rarefied = (int(match[1]), int(match[2])) if match[1] else None
+        sheet.taxonomic, sheet.listed = bool(match[1]), bool(match[4])
+        sheet.rarefied = (int(match[2]), int(match[3])) if match[2] else None
     return sheet
 
 

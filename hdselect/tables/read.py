@@ -73,6 +73,7 @@ def read_table(
     _keep_classes(sheet, labels, classes)
     profile = scale.standardise(sheet, seed) | {
         "taxonomic": sheet.taxonomic,
+        "listed": sheet.listed or features is not None,
         "rank": sheet.rank,
         "width": len(sheet.features),
         "precision": sheet.matrix.dtype.name,

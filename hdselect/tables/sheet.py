@@ -27,6 +27,7 @@ class Sheet:
     taxonomic: bool = False  # a feature that is not listed was not found
     rank: str | None = None
     rarefied: tuple[int, int] | None = None  # the depth and seed that `prepare` used
+    listed: bool = False  # `prepare` kept only a --features list
     named_by_file: bool = False
     files: list[str] = field(default_factory=list)  # where each sample came from
     notes: list[str] = field(default_factory=list)
@@ -151,4 +152,5 @@ def _add_text(whole: Sheet, sheet: Sheet) -> None:
     whole.lineages |= sheet.lineages
     whole.profiler &= sheet.profiler
     whole.taxonomic |= sheet.taxonomic
+    whole.listed |= sheet.listed
     whole.named_by_file |= sheet.named_by_file

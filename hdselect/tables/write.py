@@ -29,17 +29,17 @@ def write_table(
 ) -> None:
     """Write the samples at `rows` and the features at `columns`: ID first, class last."""
     features = [table.features[place] for place in columns.tolist()]
-    labels = None if table.labels is None else table.labels.tolist()
-    header = [
-        id_heading(table.profile, features),
-        *features,
-        *([] if labels is None else ["label"]),
-    ]
+    texts = {}
+    if table.subject_column is not None:  # without it, a later split would divide subjects
+        texts[table.subject_column] = table.column(table.subject_column).fillna("").tolist()
+    if table.labels is not None:
+        texts["label"] = table.labels.tolist()
+    header = [id_heading(table.profile, features), *features, *texts]
     lines = _number_lines(table.matrix, rows, columns, presence)
     with open(path, "wb") as file:
         file.write(join_cells(header).encode() + b"\n")
         for row, numbers in progress(zip(rows, lines, strict=True), len(rows), path.name):
-            end = "\n" if labels is None else f"\t{join_cells([labels[row]])}\n"
+            end = "".join(f"\t{join_cells([column[row]])}" for column in texts.values()) + "\n"
             file.writelines(
                 [join_cells([table.samples[row]]).encode(), b"\t", numbers, end.encode()]
             )
