@@ -16,7 +16,7 @@ def examples(page):
     return [(kind, code) for kind, code in ours if "test-data/" in code]
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
 def test_examples_run(page, run, simulated, tmp_path, monkeypatch):
     (tmp_path / "test-data").symlink_to(simulated)
     monkeypatch.chdir(tmp_path)
