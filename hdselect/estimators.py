@@ -163,7 +163,6 @@ class HDSelector(SelectorMixin, HDClassifier):
         uncertainty: float = defaults.UNCERTAINTY,
         compact_accuracy: float = defaults.COMPACT_ACCURACY,
         prefilter: int | None = None,
-        device: str | None = None,
         seed: int = defaults.SEED,
         jobs: int | None = None,
     ):
@@ -176,7 +175,6 @@ class HDSelector(SelectorMixin, HDClassifier):
         self.uncertainty = uncertainty
         self.compact_accuracy = compact_accuracy
         self.prefilter = prefilter
-        self.device = device
 
     def transform(self, X: Any) -> Any:
         """Keep the panel's columns."""

@@ -89,7 +89,6 @@ class Learner:
     uncertainty: float = defaults.UNCERTAINTY
     compact_accuracy: float = defaults.COMPACT_ACCURACY
     prefilter: int | None = None
-    device: str | None = None
 
     SEARCH_OPTIONS = (
         "direction",
@@ -242,5 +241,4 @@ _RULES: dict[str, Rule] = {
     "uncertainty": _PERCENT,
     "compact_accuracy": _PERCENT,
     "prefilter": _whole(1),
-    "device": _one_of("cpu", "cuda"),
 }

@@ -67,9 +67,9 @@ class StoredModel:
             "format": FORMAT,
             "version": __version__,
             **{name: getattr(self, name) for name in _PLAIN},
-            # Threads and devices belong to the machine, not to the model.
-            "learner": asdict(replace(self.learner, jobs=None, device=None)),
-            "settings": asdict(replace(fitted.settings, jobs=1, device="cpu")),
+            # Threads belong to the machine, not to the model.
+            "learner": asdict(replace(self.learner, jobs=None)),
+            "settings": asdict(replace(fitted.settings, jobs=1)),
             "temperature": fitted.temperature,
             "tuning": fitted.tuning,
             "search": search and _pack_search(search),

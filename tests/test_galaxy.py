@@ -24,7 +24,7 @@ MACROS = {
 }
 WORKFLOWS = ["crc-biomarkers", "external-validation"]
 # Galaxy sets these itself, or has no use for them.
-NOT_ON_FORMS = {"--output", "--quiet", "--jobs", "--no-report", "--cluster", "--device"}
+NOT_ON_FORMS = {"--output", "--quiet", "--jobs", "--no-report", "--cluster"}
 # Click holds None for these, so as to tell whether they were given.
 LATE_DEFAULTS = {
     "--dimensionality": defaults.DIMENSIONALITY,

@@ -1,8 +1,5 @@
 """The published method's fast paths against a literal reading of it."""
 
-import os
-import subprocess
-import sys
 from dataclasses import replace
 from fractions import Fraction
 
@@ -204,25 +201,3 @@ def test_contributions_add_up_to_the_lead_of_the_own_class():
         products = literal_encoding(samples, settings, [f]) @ directions.T
         lead = products[np.arange(len(samples)), samples.y] - products.mean(axis=1)
         assert found == pytest.approx(sum(lead[samples.y == c].mean() for c in set(samples.y)))
-
-
-def compare_devices():
-    for seed in (1, 2):
-        samples, fold, settings = random_case(seed, most_features=4)
-        paths = [
-            published.search(samples, fold, replace(settings, device=device), silent)[2].path
-            for device in ("cpu", "cuda")
-        ]
-        cpu, gpu = ([(step.features.tolist(), step.score) for step in path] for path in paths)
-        assert cpu == gpu
-
-
-def test_gpu_lanes_give_the_same_path_in_numbas_simulator():
-    # A new process, since the simulator is chosen when numba is imported.
-    code = "import test_published as t, hdselect.methods.published.cuda as c; c.WARP = 3; "
-    subprocess.run(
-        [sys.executable, "-c", code + "t.compare_devices()"],
-        cwd=os.path.dirname(__file__),
-        env=os.environ | {"NUMBA_ENABLE_CUDASIM": "1"},
-        check=True,
-    )

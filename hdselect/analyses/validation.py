@@ -96,7 +96,7 @@ def fit_and_validate(
     splits = scheme.splits(samples)
     count = 1 + sum(map(len, splits)) + permutations
     large = len(samples) * samples.n_features > ONE_FOLD_AT_A_TIME
-    together = 1 if large or learner.device == "cuda" else min(learner.threads, count)
+    together = 1 if large else min(learner.threads, count)
     # Threads that are busy with whole folds cannot also share one fold's work.
     each = replace(learner, jobs=1) if cluster or together > 1 else learner
     final = partial(each.fit, progress=progress if together == 1 and not cluster else silent)

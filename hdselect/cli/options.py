@@ -194,11 +194,6 @@ search_options = stack(
         type=COUNT,
         help="Published: search only the N strongest features of each training fold.",
     ),
-    click.option(
-        "--device",
-        type=click.Choice(["cpu", "cuda"]),
-        help="Published: where candidates are scored.  [default: cpu]",
-    ),
 )
 
 learning_options = stack(method_option, model_options, split_options, check_options)

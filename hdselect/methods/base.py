@@ -24,7 +24,6 @@ class Settings:
     min_features: int = defaults.MIN_FEATURES
     threshold: float = defaults.THRESHOLD
     uncertainty: float = defaults.UNCERTAINTY
-    device: str = "cpu"
 
 
 @dataclass(frozen=True)

@@ -147,7 +147,7 @@ def _add_selection(
 
 def _parameters(learner: Learner, fitted: Fitted, scheme: Scheme, repeats: int) -> dict[str, Any]:
     """The values that the results depend on, defaults filled in."""
-    unused = {"method", "select", "jobs", "device"}
+    unused = {"method", "select", "jobs"}
     for name, method in METHODS.items():
         unused.update(method.OWN_OPTIONS if name != learner.method else ())
     if not learner.select:

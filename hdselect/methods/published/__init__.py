@@ -16,7 +16,7 @@ from hdselect.progress import Progress
 from hdselect.samples import Samples
 
 METRIC = "accuracy"
-OWN_OPTIONS: tuple[str, ...] = ("retrain", "threshold", "prefilter", "device")
+OWN_OPTIONS: tuple[str, ...] = ("retrain", "threshold", "prefilter")
 load = PublishedModel.from_arrays
 
 
@@ -51,10 +51,6 @@ def check(samples: int, searched_features: int, settings: Settings) -> None:
             f"The published search takes at most {defaults.MAX_SEARCH_SAMPLES:,} samples, not "
             f"{samples:,}. Use --method adaptive."
         )
-    if settings.device == "cuda":
-        from hdselect.methods.published.cuda import require_gpu
-
-        require_gpu()
 
 
 def fit(

@@ -6,10 +6,6 @@ in sample i is v_i gives
     G'[i, j] = G[i, j] + sign (<H_i, v_j> + <H_j, v_i>) + <v_i, v_j>
 
 and bundling, retraining and testing need nothing but G'.
-
-The same functions run on a GPU (see `cuda`), where LANES threads share each candidate: they split
-the loops over samples, all take the same decisions, and wait for each other at `sync`. On a CPU
-there is one lane and nothing to wait for.
 """
 
 import numpy as np
@@ -17,18 +13,6 @@ import numpy as np
 from hdselect.kernel import kernel, step
 from hdselect.methods.published.classifier import inverse_length, nearest, settled
 from hdselect.methods.published.levels import MISSING
-
-LANES = 1
-
-
-@step
-def lane() -> int:
-    return 0
-
-
-@step
-def sync() -> None:
-    return
 
 
 @step
@@ -51,7 +35,7 @@ def climb(
             k = position + rotation
             k = k - len(base) if k >= len(base) else k
             row, factor = vectors[k * stride :], np.int32(2 * base[position])
-            for j in range(lane(), len(products), LANES):
+            for j in range(len(products)):
                 products[j] -= factor * row[j]
 
 
@@ -75,28 +59,26 @@ def changed_gram(
         else:
             source = table[count - 1]
         row = table[count]
-        for j in range(lane(), n, LANES):
+        for j in range(n):
             row[j] = 0 if level == MISSING else source[j]
         climb(row, reached, level, feature % len(base), vectors, n, base, flips)
         count, reached = count + 1, level
     # Fold in half of <v_i, v_j>. Products of two levels all share the parity of the
     # dimensionality, so an odd one leaves a remainder, which is added below.
-    sync()
     for u in range(count):
         if levels[u] != MISSING:
             row = table[u]
-            for j in range(lane(), n, LANES):
+            for j in range(n):
                 other = levels[row_of[j]]
                 half = len(base) // 2 - flips.shape[1] * abs(levels[u] - other)
                 row[j] = sign * row[j] + (0 if other == MISSING else sign * sign * half)
-    sync()
     odd = sign * sign * (len(base) % 2)
     for i in range(n):
         row, before, after = table[row_of[i]], gram[i], out[i]
-        for j in range(lane(), n, LANES):
+        for j in range(n):
             after[j] = before[j] + (np.int64(row[j]) + table[row_of[j], i])
         if odd and levels[row_of[i]] != MISSING:
-            for j in range(lane(), n, LANES):
+            for j in range(n):
                 after[j] += levels[row_of[j]] != MISSING
 
 
@@ -113,23 +95,22 @@ def cross_validate(
     squared, inverse = lengths[0], lengths[1]
     for k in range(folds + 1):
         for c in range(classes):
-            for j in range(lane(), n, LANES):
+            for j in range(n):
                 sums[k, c, j] = 0
     for i in range(n):
         target, row = sums[fold[i], y[i]], gram[i]
-        for j in range(lane(), n, LANES):
+        for j in range(n):
             target[j] -= row[j]
     for k in range(folds):
         for c in range(classes):
-            for j in range(lane(), n, LANES):
+            for j in range(n):
                 sums[folds, c, j] -= sums[k, c, j]
 
     for k in range(folds):
         products, training = sums[k], order[k, : held_from[k]]
         for c in range(classes):
-            for j in range(lane(), n, LANES):
+            for j in range(n):
                 products[c, j] += sums[folds, c, j]
-        sync()
         for c in range(classes):
             squared[c] = 0
         for i in training:
@@ -148,11 +129,9 @@ def cross_validate(
                     squared[truth] += row[i] + 2 * right[i]
                     inverse[guess] = inverse_length(squared[guess])
                     inverse[truth] = inverse_length(squared[truth])
-                    sync()
-                    for j in range(lane(), n, LANES):
+                    for j in range(n):
                         wrong[j] -= row[j]
                         right[j] += row[j]
-                    sync()
             if settled(mistakes, last):
                 break
             last = mistakes
@@ -160,12 +139,10 @@ def cross_validate(
         for i in order[k, held_from[k] :]:
             hits += nearest(products, i, inverse) == y[i]
         correct[k] = hits
-    sync()
 
 
 @kernel
 def score_candidates(
-    worker: int,
     features: np.ndarray,
     sign: int,
     fixed: tuple,
@@ -174,9 +151,8 @@ def score_candidates(
     scratch: tuple,
     correct: np.ndarray,
 ) -> None:
-    """Score this worker's share of the candidates, using its own part of `scratch`."""
-    tables, grams, sums, lengths = scratch
-    for c in range(worker, len(features), len(grams)):
-        changed_gram(features[c], sign, fixed, state, tables[worker], grams[worker])
-        sync()
-        cross_validate(grams[worker], task, sums[worker], lengths[worker, lane()], correct[c])
+    """Fill `correct[candidate, fold]` with the number of right predictions."""
+    table, gram, sums, lengths = scratch
+    for c in range(len(features)):
+        changed_gram(features[c], sign, fixed, state, table, gram)
+        cross_validate(gram, task, sums, lengths, correct[c])

@@ -1,14 +1,10 @@
 """The current feature set of a search, as the tables that `candidates` scores from."""
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 
 from hdselect.kernel import kernel
 from hdselect.methods.base import Settings
-from hdselect.methods.published import candidates
-from hdselect.methods.published.candidates import changed_gram, climb
+from hdselect.methods.published.candidates import changed_gram, climb, score_candidates
 from hdselect.methods.published.encoder import BATCH, Encoder, bundle
 from hdselect.methods.published.levels import MISSING
 from hdselect.parallel import blocks, thread_map
@@ -48,46 +44,32 @@ class GramScorer:
         self.fold_sizes = np.bincount(fold)
         held_out = fold == np.arange(len(self.fold_sizes))[:, None]
         order = np.argsort(held_out, axis=1, kind="stable").astype(np.uint32)
-        task = (samples.y.astype(np.uint32), fold, order, n - self.fold_sizes, settings.retrain)
-
-        def scratch(workers: int, lanes: int, empty: Callable[..., Any]) -> tuple:
-            return (
-                empty((workers, self.fixed[2].shape[1], n), np.int32),
-                empty((workers, n, n), np.float64),
-                empty((workers, len(order) + 1, samples.n_classes, n), np.float64),
-                # Padded, so that no two workers write to one cache line.
-                empty((workers, lanes, 16, samples.n_classes), np.float64),
+        y = samples.y.astype(np.uint32)
+        self.task = (y, fold, order, n - self.fold_sizes, settings.retrain)
+        self.scratch = [
+            (
+                np.empty((self.fixed[2].shape[1], n), np.int32),
+                np.empty((n, n)),
+                np.empty((len(order) + 1, samples.n_classes, n)),
+                # Two rows, padded so that no two threads write to one cache line.
+                np.empty((32, samples.n_classes))[15:17],
             )
-
-        self.run: Callable[[np.ndarray, int, np.ndarray], None]
-        if settings.device == "cuda":
-            from hdselect.methods.published.cuda import on_gpu
-
-            self.run = on_gpu(self.fixed, self.state, task, scratch)
-        else:
-            self.run = self._on_threads(task, scratch)
-
-    def _on_threads(self, task: tuple, scratch: Callable[..., tuple]) -> Callable[..., None]:
-        workers = max(1, min(self.jobs, SCRATCH_BYTES // self.gram.nbytes))
-        shared = (self.fixed, self.state, task, scratch(workers, 1, np.empty))
-
-        def run(features: np.ndarray, sign: int, correct: np.ndarray) -> None:
-            thread_map(
-                lambda worker: candidates.score_candidates(
-                    worker, features, sign, *shared, correct
-                ),
-                range(min(workers, len(features))),
-                self.jobs,
-            )
-
-        return run
+            for _ in range(max(1, min(self.jobs, SCRATCH_BYTES // self.gram.nbytes)))
+        ]
 
     def score(self) -> float:
         return float(self.score_changes(np.zeros(1, np.int64), 0)[0])
 
     def score_changes(self, features: np.ndarray, sign: int) -> np.ndarray:
         correct = np.empty((len(features), len(self.fold_sizes)), np.int64)
-        self.run(features, sign, correct)
+        shared = self.fixed, self.state, self.task
+
+        def score_part(work: tuple[slice, tuple]) -> None:
+            part, scratch = work
+            score_candidates(features[part], sign, *shared, scratch, correct[part])
+
+        parts = blocks(len(features), -(-len(features) // len(self.scratch)))
+        thread_map(score_part, zip(parts, self.scratch, strict=False), self.jobs)
         # Rounded, so that equal accuracies tie whichever folds they come from.
         return (correct / self.fold_sizes).mean(axis=1).round(12)
 
@@ -98,8 +80,7 @@ class GramScorer:
         if len(features) * len(live) > REBUILD_ABOVE:
             self._rebuild()
             return
-        table = np.empty((self.fixed[2].shape[1], len(self.gram)), np.int32)
-        onset = self.encoder.levels.onset
+        table, onset = self.scratch[0][0], self.encoder.levels.onset
         _change(
             features, sign, live, self.codes, self.overlaps, onset, self.fixed, self.state, table
         )
